@@ -1,0 +1,52 @@
+"""Writing files and text safely."""
+
+import re
+import sys
+import uuid
+from pathlib import Path
+
+from mdscheck.errors import MdscheckError
+
+# C0 and C1 controls but for newline, bidirectional overrides, surrogates, and what XML forbids.
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that foreign text cannot drive a terminal or break XML."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def one_line(text: str, width: int = 300) -> str:
+    """Foreign text as one printable line of bounded length."""
+    line = printable(" ".join(text[: 4 * width].split()))
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def write(destination: str | Path, content: str | bytes) -> None:
+    """Write a file whole or not at all. The destination ``-`` is standard output."""
+    data = content.encode() if isinstance(content, str) else content
+    if destination == "-":
+        sys.stdout.buffer.write(data)
+        sys.stdout.flush()
+        return
+    path = Path(destination)
+    try:
+        if path.exists() and not path.is_file():
+            # A pipe or a device such as /dev/null must not be replaced.
+            path.write_bytes(data)
+        else:
+            _replace(path.resolve(), data)
+    except OSError as error:
+        raise MdscheckError(f"{destination}: cannot write: {error.strerror}") from None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(data)
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

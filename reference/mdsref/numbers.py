@@ -4,7 +4,6 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-import mpmath
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,6 +16,8 @@ GUARD_DIGITS = 10
 @cache
 def context(digits: int) -> Any:
     """A private mpmath context that carries guard digits beyond ``digits``. Never change its precision."""
+    import mpmath
+
     ctx = mpmath.MPContext()
     ctx.dps = digits + GUARD_DIGITS
     return ctx
@@ -25,7 +26,9 @@ def context(digits: int) -> Any:
 def fraction(value: Any) -> Fraction:
     """The exact value of an integer, a float, a fraction, a decimal string or an mpmath number."""
     if hasattr(value, "_mpf_"):
-        numerator, denominator = mpmath.libmp.to_rational(value._mpf_)
+        from mpmath.libmp import to_rational
+
+        numerator, denominator = to_rational(value._mpf_)
         return Fraction(int(numerator), int(denominator))
     return Fraction(value.item() if isinstance(value, np.generic) else value)
 

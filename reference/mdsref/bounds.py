@@ -1,0 +1,214 @@
+"""Eigenvalues in double precision with a proven error bound: all that a verdict usually needs.
+
+Any solver may propose eigenpairs. They count only once their residual has been bounded.
+docs/proof.md gives the argument. Matrices should be scaled to entries near 1 (see `exponent`).
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Doubles = NDArray[np.float64]
+
+EPS = 2.0**-52
+VERSION = 1
+"""Raised whenever a change here makes stored enclosures unfit for reuse."""
+
+GRAM_ERROR = 5 * EPS
+"""‖gram(D) − B‖_F is at most this times ‖E‖_F."""
+
+_BLOCK_ENTRIES = 1 << 17
+_LANCZOS_FROM = 600
+_LANCZOS_ROUNDS = 3
+_SAFETY = 1 + 2.0**-20  # covers the rounding of the norms that a bound is made of
+
+
+@dataclass(frozen=True)
+class Enclosure:
+    """The leading eigenvalues in descending order, each within ``radius`` of the true one.
+
+    The eigenvalues that are not listed lie between ``floor`` and ``ceiling``.
+    """
+
+    values: Doubles
+    vectors: Doubles
+    radius: float
+    ceiling: float
+    floor: float
+
+
+def exponent(A: NDArray[Any]) -> int:
+    """The e for which the largest entry of A / 2^e has a size in [1, 2); 0 if A is all zeros."""
+    largest = max(float(A.max()), -float(A.min())) if A.size else 0.0
+    return math.frexp(largest)[1] - 1 if largest else 0
+
+
+def norm(A: Doubles) -> float:
+    """The Frobenius norm."""
+    flat = A.ravel(order="K")
+    return math.sqrt(flat.dot(flat))
+
+
+def row_blocks(n: int, least: int = 1) -> Iterator[slice]:
+    """Slices that cut an n × n matrix into pieces that fit the processor's cache."""
+    step = max(least, _BLOCK_ENTRIES // max(n, 1))
+    return (slice(start, start + step) for start in range(0, n, step))
+
+
+def gram(D: Doubles) -> Doubles:
+    """B = −½HEH, exactly symmetric, and within `GRAM_ERROR` · ‖E‖_F of the truth."""
+    return centre(D * D)
+
+
+def centre(E: Doubles) -> Doubles:
+    """Overwrite the squared distances E with their Gram matrix."""
+    n = len(E)
+    bits = 52 - n.bit_length()
+    top = exponent(E)
+    means = np.empty(n)
+    for rows in row_blocks(n):
+        high = _high_part(E[rows], top, bits)  # sums of these are exact in any order
+        means[rows] = (high.sum(axis=1) + (E[rows] - high).sum(axis=1)) / n
+    half = means - math.fsum(means.tolist()) / (2 * n)
+    for rows in row_blocks(n):
+        E[rows] = 0.5 * ((half[rows, None] + half) - E[rows])
+    return E
+
+
+def _high_part(A: Doubles, top: int, bits: int) -> Doubles:
+    """A rounded to multiples of 2^(top + 1 − bits). The remainder A − high is exact."""
+    pivot = math.ldexp(1.5, top + 53 - bits)
+    return (A + pivot) - pivot
+
+
+def product(A: Doubles, X: Doubles) -> tuple[Doubles, float]:
+    """AX and a bound on its error in the Frobenius norm, about ε‖AX‖ in place of the usual nε‖A‖‖X‖.
+
+    The high parts are short enough for their product to be exact (Ozaki's splitting).
+    """
+    n = A.shape[1]
+    bits = (53 - n.bit_length()) // 2
+    X_high = _high_part(X, exponent(X), bits)
+    X_low = X - X_high
+    out = np.empty((len(A), X.shape[1]))
+    sizes = norm(X), norm(X_low)
+    rounded = 0.0
+    for rows in row_blocks(len(A), least=X.shape[1]):
+        high = _high_part(A[rows], exponent(A[rows]), bits)
+        low = A[rows] - high
+        out[rows] = high @ X_high + (high @ X_low + low @ X)
+        rounded = math.hypot(rounded, norm(high) * sizes[1] + norm(low) * sizes[0])
+    return out, EPS * (norm(out) + (n + 1) * rounded)
+
+
+def enclose(B: Doubles, count: int | None = None, error: float = 0.0) -> Enclosure:
+    """At least ``count`` leading eigenvalues (all, if None) of any symmetric matrix within ``error`` of B."""
+    n = len(B)
+    found = None
+    if count is not None and n >= max(_LANCZOS_FROM, 20 * count) and B.any():
+        found = _leading(B, count)
+    if found is None:
+        values, vectors = np.linalg.eigh(B)
+        values, vectors = values[::-1].copy(), vectors[:, ::-1].copy()
+        radius = _radius(B, values, vectors)
+        found = Enclosure(values, vectors, radius, -math.inf, values[-1] - radius)
+    return Enclosure(
+        found.values, found.vectors, found.radius + error, found.ceiling + error, found.floor - error
+    )
+
+
+def _skew(V: Doubles) -> float:
+    """A bound on ‖VᵀV − I‖₂."""
+    n, m = V.shape
+    G = V.T @ V
+    G.flat[:: m + 1] -= 1
+    return norm(G) + n * m * EPS
+
+
+def _radius(B: Doubles, values: Doubles, V: Doubles) -> float:
+    """Kahan's bound: distinct eigenvalues of B lie within ‖BV − VΛ‖ / σ_min(V) of ``values``."""
+    BV, error = product(B, V)
+    BV -= V * values
+    return _SAFETY * (norm(BV) + error + EPS * norm(values)) / math.sqrt(1 - _skew(V))
+
+
+def _leading(B: Doubles, count: int) -> Enclosure | None:
+    """Find eigenpairs by Lanczos and prove that none larger was missed. None if no proof is found."""
+    from scipy.sparse.linalg import ArpackError
+
+    V: Doubles = np.empty((len(B), 0))
+    size = norm(B)
+    for attempt in range(_LANCZOS_ROUNDS):
+        try:
+            more = _lanczos(B, V, size, count if attempt == 0 else 2 * attempt)
+        except ArpackError:
+            return None
+        V = np.linalg.qr(np.hstack([V, more]))[0]
+        values, rotation = np.linalg.eigh(V.T @ (B @ V))
+        values, V = values[::-1].copy(), V @ rotation[:, ::-1]
+        radius = _radius(B, values, V)
+        level, spread = _remainder(B, values, V, size)
+        if spread <= 8 * math.sqrt(len(B)) * EPS * size:
+            # All that is left is one cluster: the zeros of Euclidean data, or a simplex's tie.
+            skew = norm(product(V.T.copy(), V)[0] - np.eye(len(values))) + 2 * len(values) * EPS
+            excess = spread + skew * abs(values[0] - level) + max(level - values[-1], 0)
+            return Enclosure(values, V, max(radius, excess), level + spread, min(values[-1], 0) - spread)
+        for kept in range(count, len(values) + 1):
+            last = values[kept - 1]
+            ceiling = last - abs(last) * 2.0**-10 - 2 * radius
+            if kept == len(values) or values[kept] < ceiling - abs(last) * 2.0**-10:
+                break
+        if _all_below(B, values[:kept], V[:, :kept], ceiling, size):
+            return Enclosure(values[:kept], V[:, :kept], radius, ceiling, -size)
+    return None
+
+
+def _lanczos(B: Doubles, known: Doubles, size: float, count: int) -> Doubles:
+    """Leading eigenvectors orthogonal to ``known``. The shift makes ARPACK's stopping rule absolute."""
+    from scipy.linalg.blas import dsymv
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    def apply(x: Doubles) -> Doubles:
+        x = x - known @ (known.T @ x)
+        y: Doubles = dsymv(1.0, B.T, x) + size * x
+        return y - known @ (known.T @ y)
+
+    n = len(B)
+    operator: Any = LinearOperator(shape=(n, n), matvec=apply, dtype=np.float64)  # type: ignore[call-overload]
+    start = np.random.default_rng(known.shape[1]).standard_normal(n)
+    _, vectors = eigsh(operator, k=count, which="LA", v0=start, ncv=max(40, 3 * count), maxiter=40)
+    return np.asarray(vectors)
+
+
+def _remainder(B: Doubles, values: Doubles, V: Doubles, size: float) -> tuple[float, float]:
+    """A level c ≥ 0 and a bound on ‖B − V(Λ − c)Vᵀ − cH‖_F."""
+    n, m = V.shape
+    level = max(0.0, math.fsum([*B.diagonal().tolist(), *(-values).tolist()]) / (n - 1 - m))
+    scaled = V * (values - level)
+    spread = 0.0
+    for rows in row_blocks(n):
+        block = B[rows] - scaled[rows] @ V.T + level / n
+        block[:, rows][np.diag_indices(len(block))] -= level
+        spread = math.hypot(spread, norm(block))
+    return level, _SAFETY * spread + (m + 3) * EPS * (size + float(np.abs(values - level).sum()))
+
+
+def _all_below(B: Doubles, values: Doubles, V: Doubles, ceiling: float, size: float) -> bool:
+    """Prove that at most len(values) eigenvalues exceed ``ceiling``.
+
+    That holds if ceiling · I − B plus any matrix of that rank is positive definite. A Cholesky
+    factorisation that succeeds after a shift by its own worst rounding error proves it (Rump 2006).
+    """
+    from scipy.linalg.lapack import dpotrf
+
+    n, m = V.shape
+    A = (V * (2 * (values - ceiling) + abs(ceiling))) @ V.T
+    A -= B
+    diagonal = A.diagonal() + ceiling
+    rounding = (n + 2) * EPS * np.abs(diagonal).sum() + 4 * (m + 3) * m * EPS * (size + abs(ceiling))
+    np.fill_diagonal(A, diagonal - rounding)
+    return bool(dpotrf(A.T, overwrite_a=True, clean=False)[1] == 0)

@@ -1,0 +1,42 @@
+"""Isotonic regression by pooling adjacent violators."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from mdsref.numbers import Array, fractions
+
+Ties = Literal["secondary", "primary", "index"]
+"""What equal x values mean: one shared value, no constraint among them, or the order of the input."""
+
+
+def isotonic(x: Any, y: Any, ties: Ties = "secondary", weights: Any = None) -> Array:
+    """The nondecreasing least-squares fit to y against x, as exact fractions in input order."""
+    x, y = fractions(x), fractions(y)
+    if x.ndim != 1 or x.shape != y.shape:
+        raise ValueError(f"x and y must be lists of one length, not of shapes {x.shape} and {y.shape}")
+    return monotone_fit(x, y, ties, None if weights is None else fractions(weights))
+
+
+def monotone_fit(x: Array, y: Array, ties: Ties = "secondary", weights: Array | None = None) -> Array:
+    """The same fit in the arithmetic of y: doubles, fractions or mpmath numbers. Weights are positive."""
+    keys, values = x.tolist(), y.tolist()
+    masses = [1] * len(keys) if weights is None else weights.tolist()
+    rank = list(zip(keys, values, strict=True)) if ties == "primary" else keys
+    order = sorted(range(len(keys)), key=rank.__getitem__)
+
+    blocks: list[tuple[Any, Any, int]] = []  # weighted sum, weight, length
+    total, mass, length = 0, 0, 0
+    for position, i in enumerate(order, 1):
+        total, mass, length = total + masses[i] * values[i], mass + masses[i], length + 1
+        if ties == "secondary" and position < len(order) and keys[order[position]] == keys[i]:
+            continue
+        while blocks and blocks[-1][0] * mass > total * blocks[-1][1]:
+            before = blocks.pop()
+            total, mass, length = total + before[0], mass + before[1], length + before[2]
+        blocks.append((total, mass, length))
+        total, mass, length = 0, 0, 0
+
+    fit = np.empty_like(y)
+    fit[order] = [mean for total, mass, length in blocks for mean in [total / mass] * length]
+    return fit

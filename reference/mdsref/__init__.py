@@ -1,0 +1,63 @@
+"""The mathematics of multidimensional scaling, from exact input and to any number of digits.
+
+Names are imported on first use, so that a part that works in doubles loads neither mpmath nor FLINT.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mdsref import bounds, graphs, isotonic, stress
+    from mdsref.alignment import Alignment, procrustes
+    from mdsref.classical import embedding, gram, mardia, spectrum, strain
+    from mdsref.components import Pca, pca
+    from mdsref.eigen import Spectrum, Strain, symmetric_spectrum
+    from mdsref.geometry import DistanceErrors, distance_errors, distances
+    from mdsref.schoenberg import Euclidean, euclidean
+
+__all__ = [
+    "Alignment",
+    "DistanceErrors",
+    "Euclidean",
+    "Pca",
+    "Spectrum",
+    "Strain",
+    "bounds",
+    "distance_errors",
+    "distances",
+    "embedding",
+    "euclidean",
+    "gram",
+    "graphs",
+    "isotonic",
+    "mardia",
+    "pca",
+    "procrustes",
+    "spectrum",
+    "strain",
+    "stress",
+    "symmetric_spectrum",
+]
+
+_SUBMODULES = ("bounds", "graphs", "isotonic", "stress")
+_EXPORTS = {
+    "alignment": ("Alignment", "procrustes"),
+    "classical": ("embedding", "gram", "mardia", "spectrum", "strain"),
+    "components": ("Pca", "pca"),
+    "eigen": ("Spectrum", "Strain", "symmetric_spectrum"),
+    "geometry": ("DistanceErrors", "distance_errors", "distances"),
+    "schoenberg": ("Euclidean", "euclidean"),
+}
+
+
+def __getattr__(name: str) -> object:
+    if name in _SUBMODULES:
+        return import_module(f"{__name__}.{name}")
+    for module, names in _EXPORTS.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,108 @@
+"""A sheet as rows of numbers, with the text that is needed to find its header and labels."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
+
+from mdscheck.errors import MdscheckError
+from mdscheck.files.cells import is_number, is_word, not_a_number, parse, specimens, typed_numbers
+from mdscheck.files.labels import Labels, quote
+from mdscheck.files.rounding import Floats
+from mdscheck.files.sheets import HEAD, Line
+from mdscheck.files.sources import MAX_OBJECTS, Block, check_size
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line. The first cell may be a label, so it stays text; the rest are parsed at once."""
+
+    line: int
+    first: str
+    rest: Floats
+    words: dict[int, str]
+    specimens: list[str]
+    has_gap: bool
+    cells: Labels
+    """All the cells as text, for the first rows only."""
+
+    @property
+    def width(self) -> int:
+        return 1 + len(self.rest)
+
+    @property
+    def is_wordy(self) -> bool:
+        """Whether it reads as a header or a title, and not as data with a stray word."""
+        return len(self.words) > np.count_nonzero(~np.isnan(self.rest))
+
+
+def read_rows(lines: Iterable[Line]) -> list[Row]:
+    """The rows of a sheet, without an empty margin on the left."""
+    remaining = iter(lines)
+    head = list(islice(remaining, HEAD))
+    if not head:
+        raise MdscheckError("the file holds no data.")
+    # A title may stand in the margin's place, so only rows of several cells measure it.
+    margin = min((_indent(cells) for _, cells in head if _indent(cells) < len(cells) - 1), default=0)
+    rows: list[Row] = []
+    for number, cells in chain(head, remaining):
+        if max(len(rows), len(cells) - margin) > MAX_OBJECTS + HEAD:
+            check_size(max(len(rows), len(cells) - margin - 1))
+        first, *rest = cells[min(margin, _indent(cells)) :] if margin else cells
+        text = tuple(cell.strip() for cell in (first, *rest)) if len(rows) < HEAD else ()
+        rows.append(Row(number, first.strip(), *parse(rest), specimens(rest), "" in rest, text))
+    return rows
+
+
+def _indent(cells: list[str]) -> int:
+    return next(index for index, cell in enumerate(cells) if cell.strip())
+
+
+def skip_titles(rows: list[Row]) -> list[Row]:
+    """The rows from the header, if it has words, or else from the first that is not a title."""
+    wide = min(3, max(row.width for row in rows))
+    start = 0
+    for index, row in enumerate(rows[:HEAD]):
+        if row.is_wordy:
+            start = index
+        elif row.width >= wide and not np.isnan(row.rest).all():
+            break
+    # A word alone is a title, unless it starts a lower triangle.
+    while start + 1 < min(len(rows), HEAD) and rows[start].width == 1 and is_word(rows[start].first):
+        following = [row.width for row in rows[start + 1 : start + 3]]
+        if following == [2, 3][: len(following)] and not rows[start + 1].words and rows[start + 1].first:
+            break
+        start += 1
+    return rows[start:]
+
+
+def title_notes(rows: Sequence[Row], first_used: Row) -> list[str]:
+    """Say what was skipped above the data."""
+    if rows[0] is first_used:
+        return []
+    return [
+        f"Skipped the text above line {first_used.line}, starting {quote(' '.join(rows[0].cells).strip())}."
+    ]
+
+
+def fill(body: Sequence[Row], width: int, labelled: bool, *, flush_right: bool = False) -> Block:
+    """The numbers of the rows as one array, with NaN where a row is short."""
+    values = np.full((len(body), width), np.nan)
+    for target, row in zip(values, body, strict=True):
+        if not labelled and is_word(row.first):
+            raise not_a_number(row.first, f"line {row.line}, column 1")
+        for index, word in row.words.items():
+            raise not_a_number(word, f"line {row.line}, column {index + 2}")
+        numbers = row.rest if labelled else np.concatenate([parse([row.first])[0], row.rest])
+        start = width - len(numbers) if flush_right else 0
+        target[start : start + len(numbers)] = numbers
+    cells = ((row.line, cell) for row in body for cell in (*row.specimens, *[row.first][labelled:]))
+    labels = tuple(row.first for row in body) if labelled else None
+    return Block(values, rows=labels, written=typed_numbers(cells))
+
+
+def could_be_labels(cells: Sequence[str]) -> bool:
+    """Whether cells are distinct, and none of them is a number with a fraction or a sign."""
+    measured = (is_number(cell) and any(mark in cell for mark in ".,-") for cell in cells)
+    return len(set(cells)) == len(cells) and not any(measured)

@@ -1,0 +1,119 @@
+"""Tables stored as lists: condensed distances, or one pair of names and a distance on each line."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from mdscheck.errors import MdscheckError
+from mdscheck.files.cells import is_number, is_word, not_a_number, parse, specimens, typed_numbers
+from mdscheck.files.grid import could_be_labels
+from mdscheck.files.labels import quote
+from mdscheck.files.rounding import Floats
+from mdscheck.files.sheets import Line, Sheet
+from mdscheck.files.sources import Block, check_size
+
+_CHUNK = 1 << 14
+
+
+def is_condensed(head: list[Line]) -> bool:
+    """Whether the sheet is one row or one column of numbers."""
+    one_row = len(head) == 1 and not any(map(is_word, head[0][1][:8]))
+    return one_row or all(len(cells) == 1 for _, cells in head)
+
+
+def read_condensed(sheet: Sheet) -> Block:
+    """The numbers of one row or one column, as a vector."""
+    cells = ((number, cell) for number, row in sheet for cell in row)
+    values, written = _numbers(cells)
+    return Block(values, notes=[f"Read {sheet.form}."], written=written)
+
+
+def expand(condensed: Floats) -> Floats:
+    """The square table of distances listed in the order 12, 13, …, 23, …"""
+    n = (1 + math.isqrt(1 + 8 * len(condensed))) // 2
+    if n * (n - 1) // 2 != len(condensed):
+        raise MdscheckError(
+            f"a list of {len(condensed):,} numbers is not a condensed table: {n} objects have "
+            f"{n * (n - 1) // 2:,} distances, and {n + 1} have {n * (n + 1) // 2:,}."
+        )
+    check_size(n)
+    table = np.zeros((n, n))
+    start = 0
+    for i in range(n - 1):
+        table[i, i + 1 :] = table[i + 1 :, i] = condensed[start : start + n - 1 - i]
+        start += n - 1 - i
+    return table
+
+
+def is_pairs(head: list[Line]) -> bool:
+    """Whether the lines are name, name, distance, and not a table of two or three objects."""
+    body = [cells for _, cells in head[_has_header(head) :]]
+    if not body or len(body[0]) != 3 or 2 * sum(len(cells) == 3 for cells in body) <= len(body):
+        return False
+    if all(len(cells) > 1 and is_word(cells[1]) for cells in body):
+        return is_number(body[0][2])
+    names = {cell.strip() for cells in body for cell in cells[:2]}
+    return len(body) > 4 and is_number(body[0][2]) and all(names) and could_be_labels(list(names))
+
+
+def _has_header(head: list[Line]) -> bool:
+    return is_word(head[0][1][-1])
+
+
+def read_pairs(sheet: Sheet, head: list[Line]) -> Block:
+    """The table of the listed pairs. Each may be listed in one direction or in both."""
+    index: dict[str, int] = {}
+    ends: list[int] = []
+    chunks = []
+
+    def distances() -> Iterator[tuple[int, str]]:
+        for number, cells in islice(sheet, _has_header(head), None):
+            if len(cells) != 3:
+                raise MdscheckError(f"line {number} has {len(cells)} cells, not two names and a distance.")
+            ends.append(index.setdefault(cells[0].strip(), len(index)))
+            ends.append(index.setdefault(cells[1].strip(), len(index)))
+            if len(ends) == _CHUNK:
+                check_size(len(index))
+                chunks.append(np.array(ends, dtype=np.int32))
+                ends.clear()
+            yield number, cells[2]
+
+    values, written = _numbers(distances())
+    check_size(len(index))
+    labels = list(index)
+    pairs = np.concatenate([*chunks, np.array(ends, dtype=np.int32)]).reshape(-1, 2)
+    chunks.clear()
+    if len(labels) > 2 and not (pairs[:, 0] == 1).any():
+        # A lower triangle starts with the pair (second object, first object).
+        labels[:2] = labels[1::-1]
+        pairs[pairs < 2] ^= 1
+    table = np.full((len(labels), len(labels)), np.nan)
+    rows, columns = pairs.T
+    table[columns, rows] = values
+    table[rows, columns] = values
+    for clash in np.flatnonzero((table[rows, columns] != values) & ~np.isnan(values))[:1]:
+        i, j = pairs[clash]
+        raise MdscheckError(
+            f"the pair {quote(labels[i])}, {quote(labels[j])} is listed twice, "
+            f"as {values[clash]} and as {table[i, j]}."
+        )
+    np.fill_diagonal(table, np.nan_to_num(table.diagonal()))
+    note = f"Read {sheet.form} with a pair on each line; objects are in order of appearance."
+    return Block(table, tuple(labels), notes=[note], written=written)
+
+
+def _numbers(cells: Iterable[tuple[int, str]]) -> tuple[Floats, list[str]]:
+    """Parse a long stream of numbered cells a chunk at a time. Also gives some of them as typed."""
+    stream = iter(cells)
+    parts, typed = [], []
+    while chunk := list(islice(stream, _CHUNK)):
+        check_size(math.isqrt(len(parts) * _CHUNK))
+        texts = [cell for _, cell in chunk]
+        values, words = parse(texts)
+        for position, word in words.items():
+            raise not_a_number(word, f"line {chunk[position][0]}")
+        parts.append(values)
+        typed += [chunk[texts.index(cell)] for cell in specimens(texts)]
+    return np.concatenate(parts), typed_numbers(typed)

@@ -1,0 +1,125 @@
+"""Reading and writing a map: one row of coordinates for each object."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mdscheck.errors import MdscheckError
+from mdscheck.files.labels import Labels, check_distinct, is_counter, match, mismatch, name_of
+from mdscheck.files.points import holds_labels, read_points
+from mdscheck.files.rounding import Floats, Rounding, infer
+from mdscheck.files.sources import Block, Source, named, open_source
+from mdscheck.files.tables import Table
+from mdscheck.files.validation import list_cells
+from mdscheck.output import write
+
+# A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
+_ESCAPED = ("=", "+", "-", "@", "\t", "\r", "'")
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """n × k coordinates. Each column is finite, or else all NaN."""
+
+    name: str
+    values: Floats
+    labels: Labels | None
+    rounding: Rounding
+    notes: tuple[str, ...]
+
+
+def read_map(source: Source, table: Table | None = None) -> Map:
+    """Read a map from a file, an array, nested lists or a DataFrame; in the order of ``table``, if given."""
+    with named(source, "the map") as name:
+        opened = open_source(source)
+        block = _from_array(opened, table) if isinstance(opened, Block) else read_points(opened, table)
+        if block.rows and block.columns and block.columns[:2] == ("label", "axis1"):
+            block.rows = tuple(
+                label.removeprefix("'") if label[1:].startswith(_ESCAPED) else label for label in block.rows
+            )
+        check_distinct(block.rows or (), "row")
+        _check_coordinates(block)
+        if table:
+            _align(block, table)
+        rounding = infer(block.values, block.dtype, block.written)
+        return Map(name, block.values, block.rows, rounding, tuple(block.notes))
+
+
+def _from_array(block: Block, table: Table | None) -> Block:
+    if block.values.ndim == 1:
+        block.values = block.values[:, np.newaxis]
+    if not len(block.values):
+        raise MdscheckError("there are no points.")
+    # A DataFrame may still have its number-like labels in a column.
+    if block.columns and len(block.columns) > 1 and not block.rows:
+        cells = tuple(repr(value).removesuffix(".0") for value in block.values[:, 0].tolist())
+        if holds_labels(cells, block.columns[0], block.values[:, 1:], table):
+            block.rows, block.values = cells, block.values[:, 1:].copy()
+            block.notes.append("The first column holds labels.")
+    return block
+
+
+def _check_coordinates(block: Block) -> None:
+    values = block.values
+    kept = ~np.isnan(values).all(axis=0)
+
+    def describe(i: int, j: int) -> str:
+        return f"axis {j + 1} of row {name_of(block.rows, i)} is {values[i, j]}"
+
+    if cells := list_cells(values, lambda row: kept & ~np.isfinite(row), describe):
+        raise MdscheckError(f"missing or infinite coordinates: {cells}.")
+
+
+def _align(block: Block, table: Table) -> None:
+    """Put the rows in the table's order, under the table's labels."""
+    own, n = block.rows, len(table.values)
+    order = match(table.labels, own) if own and table.labels else None
+    numbered = None
+    if own and order is None and (not table.labels or is_counter(table.labels)):
+        numbered = match([str(i) for i in range(n)], own) or match([str(i + 1) for i in range(n)], own)
+    defaults = own and table.labels and (is_counter(own) or is_counter(table.labels))
+    # Default labels carry no information, but a counter that agrees with the other side in part is a slip.
+    by_position = not own or not table.labels or (defaults and all(map(str.__ne__, own, table.labels)))
+    if len(block.values) != n:
+        detail = (
+            f" ({mismatch(own, 'the map', table.labels, 'the table')})"
+            if own and table.labels and not by_position
+            else ""
+        )
+        hint = " It may be transposed: each object needs a row." * (block.values.shape[1] == n)
+        raise MdscheckError(
+            f"it has {len(block.values)} points, but {table.name} has {n} objects{detail}.{hint}"
+        )
+    if order is not None:
+        block.notes.append("Rows were matched to the table by label.")
+    elif numbered is not None:
+        order = numbered
+        block.notes.append("Rows were matched to the table by their numbers.")
+    elif by_position or not own or not table.labels:
+        block.notes.append(
+            "Rows were taken in the table's order, since the two do not both name their objects."
+        )
+    else:
+        raise MdscheckError(
+            f"its labels do not match those of {table.name}: {mismatch(own, 'the map', table.labels, 'the table')}."
+        )
+    if own and order is not None:
+        block.values, own = block.values[order], tuple(own[i] for i in order)
+    block.rows = own and (table.labels or own)
+
+
+def write_map(path: str | Path, values: ArrayLike, labels: Sequence[str] | None) -> None:
+    """Write a CSV file that ``read_map`` reads back exactly, and in which no label is a formula."""
+    points = np.asarray(values, dtype=float)
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerow(["label"] * (labels is not None) + [f"axis{j + 1}" for j in range(points.shape[1])])
+    for i, point in enumerate(points.tolist()):
+        label = [] if labels is None else ["'" * labels[i].startswith(_ESCAPED) + labels[i]]
+        writer.writerow(label + point)
+    write(path, text.getvalue())

@@ -1,0 +1,115 @@
+"""Tables laid out as a square or a triangle, with labels on one side, both or neither."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from mdscheck.errors import MdscheckError
+from mdscheck.files.cells import is_number, is_word
+from mdscheck.files.grid import Row, could_be_labels, fill, read_rows, skip_titles, title_notes
+from mdscheck.files.labels import Labels, match, mismatch, quote
+from mdscheck.files.sheets import Sheet
+from mdscheck.files.sources import Block
+
+
+def read_matrix(sheet: Sheet) -> Block:
+    """The cells of the table in their places, NaN where there is none."""
+    everything = read_rows(sheet)
+    rows = skip_titles(everything)
+    if len(rows) < 2:
+        raise MdscheckError(f"a table needs at least two rows, but nothing follows line {rows[0].line}.")
+    widest = max(row.width for row in rows[1:])
+    if rows[0].is_wordy and rows[0].first and rows[0].width < min(widest, len(rows)) - 1:
+        rows = rows[1:]
+    header, body = (rows[0].cells, rows[1:]) if _starts_with_header(rows) else (None, rows)
+    labelled = _has_row_labels(header, body)
+    block = _without_diagonal(header, body) if header and labelled else None
+    block = block or _square(header, body, labelled)
+    sides = ["no labels", "labels on the left", "labels above", "labels on both sides"]
+    form = f"Read {sheet.form} with {sides[labelled + 2 * bool(header)]}."
+    block.notes[:0] = [form, *title_notes(everything, rows[0])]
+    return block
+
+
+def _starts_with_header(rows: list[Row]) -> bool:
+    top, below = rows[0], rows[1:]
+    if top.is_wordy:
+        return True
+    if top.width <= 2 and all(b.width == a.width + 1 for a, b in pairwise(rows)):
+        return False
+    if top.width == len(below):
+        return could_be_labels(top.cells) or match([row.first for row in below], top.cells) is not None
+    if is_number(top.first):
+        return False
+    if top.first:
+        return top.width == len(below) + 1 and is_word(top.first) and not _shrinks(rows)
+    firsts = [row.first for row in below]
+    if top.words or any(map(is_word, firsts)):
+        return True
+    # All numbers under an empty corner: labels, or else the first object of a table with a blank diagonal.
+    blank_diagonal = all(np.isnan(row.rest[index : index + 1]).all() for index, row in enumerate(below))
+    if not blank_diagonal:
+        return True
+    if not all(firsts):
+        return False
+    one_triangle = len(below) > 1 and any(
+        np.isnan(part).all() for part in (below[0].rest[1:], below[-1].rest)
+    )
+    if not one_triangle and could_be_labels(firsts):
+        raise MdscheckError(
+            f"line {top.line} may hold labels or distances. If labels, type a word in the empty corner "
+            "cell; if distances, put zeros on the diagonal."
+        )
+    return one_triangle
+
+
+def _shrinks(rows: list[Row]) -> bool:
+    return all(b.width == a.width - 1 for a, b in pairwise(rows))
+
+
+def _has_row_labels(header: Labels | None, body: list[Row]) -> bool:
+    firsts = [row.first for row in body]
+    if 2 * sum(map(is_word, firsts)) > len(body):
+        return True
+    if header and (not header[0] or match(firsts, header[-len(body) :]) is not None):
+        return True
+    return all(row.width == len(body) + 1 for row in body[:-1]) and could_be_labels(firsts)
+
+
+def _without_diagonal(header: Labels, body: list[Row]) -> Block | None:
+    """A triangle as R prints it: rows b, c, d under columns a, b, c. Or the same, transposed."""
+    rows, columns = tuple(row.first for row in body), header[-len(body) :]
+    lower = rows[:-1] == columns[1:] and all(row.width == index + 2 for index, row in enumerate(body))
+    upper = rows[1:] == columns[:-1] and np.isnan(body[-1].rest[:-1]).all()
+    if not (lower or upper) or len(body) < 2 or max(row.width for row in body) != len(body) + 1:
+        return None
+    block = fill(body, len(body), labelled=True)
+    block.values = np.pad(
+        block.values, ((1, 0), (0, 1)) if lower else ((0, 1), (1, 0)), constant_values=np.nan
+    )
+    block.rows = columns[:1] + rows if lower else rows + columns[-1:]
+    return block
+
+
+def _square(header: Labels | None, body: list[Row], labelled: bool) -> Block:
+    n = len(body)
+    widest = max(body, key=lambda row: row.width)
+    width = widest.width - labelled
+    block = fill(body, max(n, width), labelled, flush_right=n > 1 and _shrinks(body) and width >= n - 1)
+    if header:
+        has_corner = labelled and (not header[0] or len(header) != n)
+        block.columns = header[has_corner:]
+        if len(block.columns) != n:
+            detail = (
+                f": {mismatch(block.rows, 'the rows', block.columns, 'the header')}" if block.rows else ""
+            )
+            raise MdscheckError(
+                f"not square: the header names {len(block.columns)} columns, but {n} rows follow{detail}."
+            )
+    if width > n or width < n - 1:
+        raise MdscheckError(
+            f"not square: there are {n} rows, from line {body[0].line} to line {body[-1].line}, but the "
+            f"longest (line {widest.line}, starting {quote(widest.first)}) has {width} numbers. "
+            "A table has one row and one column for each object."
+        )
+    return block

@@ -1,0 +1,97 @@
+"""PHYLIP and mothur tables: a count, then a name and its distances for each object."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+
+import numpy as np
+
+from mdscheck.errors import MdscheckError
+from mdscheck.files.cells import is_number, not_a_number, parse, specimens, typed_numbers
+from mdscheck.files.labels import quote
+from mdscheck.files.sheets import Line, TextSheet
+from mdscheck.files.sources import Block, check_size
+
+_Shape = Callable[[int, int], range]
+_Naming = Callable[[str], tuple[str, str]]
+
+# The columns that row i of n fills.
+_SHAPES: tuple[_Shape, ...] = (
+    lambda i, n: range(n),
+    lambda i, n: range(i),
+    lambda i, n: range(i + 1),
+    lambda i, n: range(i + 1, n),
+    lambda i, n: range(i, n),
+)
+
+
+def _first_word(line: str) -> tuple[str, str]:
+    name, *rest = line.split(maxsplit=1)
+    return name, "".join(rest)
+
+
+# A name is one word; or it ends at a tab; or it fills ten characters, as in strict PHYLIP.
+_NAMINGS: tuple[_Naming, ...] = (
+    _first_word,
+    lambda line: line.partition("\t")[::2],
+    lambda line: (line[:10], line[10:]),
+)
+
+
+class _Misfit(Exception):
+    """A reading failed, after so many objects."""
+
+    def __init__(self, objects: float, message: str) -> None:
+        super().__init__(message)
+        self.objects = objects
+
+
+def is_phylip(head: list[Line]) -> bool:
+    """Whether the first line is a count, and not the start of a column or a triangle of numbers."""
+    first = head[0][1]
+    if len(first) != 1 or not first[0].strip().isdecimal() or len(first[0]) > 30 or int(first[0]) < 2:
+        return False
+    return any(len(cells) > 1 or not is_number(cells[0]) for _, cells in head[1:])
+
+
+def read_phylip(sheet: TextSheet) -> Block:
+    """Try each shape. Their rows differ in length, so the wrong ones fail within a row or two."""
+    n = int(next(iter(sheet))[1][0])
+    check_size(n)
+    misfits = []
+    for naming, shape in product(_NAMINGS, _SHAPES):
+        try:
+            return _read(sheet.lines(), n, naming, shape)
+        except _Misfit as misfit:
+            misfits.append((misfit.objects, str(misfit)))
+    _, message = max(misfits, key=lambda misfit: misfit[0])
+    raise MdscheckError(f"read as a PHYLIP table of {n} objects, {message}")
+
+
+def _read(lines: Iterator[tuple[int, str]], n: int, naming: _Naming, shape: _Shape) -> Block:
+    next(lines)
+    names: dict[str, None] = {}
+    rows, typed = [], []
+    for i in range(n):
+        number, line = next(lines, (0, ""))
+        if not line:
+            raise _Misfit(i, f"the file ends after {i} of them.")
+        name, text = naming(line)
+        name, cells, wanted = name.strip(), text.split(), len(shape(i, n))
+        while len(cells) < wanted and (more := next(lines, (0, ""))[1].split()) and is_number(more[0]):
+            cells += more
+        if len(cells) != wanted:
+            raise _Misfit(i, f"line {number}: {quote(name)} has {len(cells)} distances, not {wanted}.")
+        values, words = parse(cells)
+        for word in words.values():
+            raise _Misfit(i + 0.5, str(not_a_number(word, f"line {number}")))
+        if name in names:
+            raise _Misfit(i + 0.5, f"line {number}: duplicate label {quote(name)}.")
+        names[name] = None
+        rows.append(values)
+        typed += [(number, cell) for cell in specimens(cells)]
+    for number, _ in lines:
+        raise _Misfit(n, f"line {number} is one too many.")
+    table = np.full((n, n), np.nan)
+    for i, values in enumerate(rows):
+        table[i, shape(i, n).start : shape(i, n).stop] = values
+    return Block(table, tuple(names), notes=["Read a PHYLIP table."], written=typed_numbers(typed))

@@ -1,0 +1,176 @@
+"""How far saving can have moved each number, inferred from the digits that the numbers have."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+
+_SAMPLE = 2048
+_BLOCK = 1 << 16
+_FULL_DIGITS = 16
+_FEW_VALUES = 12
+_FEW_STEPS = 20
+_LOWEST_POWER = -350
+_HALF_POWERS = np.array([float(f"5e{power - 1}") for power in range(_LOWEST_POWER, 309)])
+
+
+@dataclass(frozen=True)
+class Rounding:
+    """The digits that a set of numbers was saved with.
+
+    The numbers do not say whether decimals or significant digits were fixed, so each entry gets the
+    larger of the two bounds. The rule that was not used gives the smaller one, and costs nothing.
+    """
+
+    description: str = "full precision"
+    decimals: int | None = None
+    """The last decimal place that any entry uses (−1 for tens); None if only the binary format rounded."""
+    digits: int | None = None
+    """The most significant digits that any entry has; None if only the binary format rounded."""
+    epsilon: float = 2.0**-52
+    """The machine epsilon of the binary format that the numbers went through."""
+    whole: bool = False
+    """All entries are whole numbers below 10¹⁵."""
+    looks_exact: bool = False
+    """Whole numbers, or at most 20 steps of one size, like 1.5 and −2. ``bound`` still allows for rounding."""
+
+    @property
+    def is_decimal(self) -> bool:
+        """Whether each double stands for the short decimal that it prints as."""
+        return self.digits is not None and self.digits < _FULL_DIGITS and self.epsilon == Rounding.epsilon
+
+    def bound(self, values: ArrayLike) -> Floats:
+        """For each of these saved entries, the most that it can differ from the number before saving."""
+        size = np.abs(np.asarray(values, dtype=float))
+        bound: Floats = size * (self.epsilon / 2)
+        if self.decimals is None or self.digits is None:
+            return bound
+        with np.errstate(divide="ignore"):
+            # The nudge keeps a power of ten in its own decade, whichever way its logarithm rounds.
+            leading = np.floor(np.log10(size) + 1e-13)
+        place = np.fmax(leading + (1 - self.digits), -self.decimals)
+        index = np.minimum(place - _LOWEST_POWER, len(_HALF_POWERS) - 1).astype(np.intp)
+        bound += _HALF_POWERS[index]
+        return bound
+
+
+def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = ()) -> Rounding:
+    """The rounding of ``values``, which were stored as ``dtype``. ``written`` are some entries as typed.
+
+    Digits are counted in a sample. That can only find too few, which errs towards a wider bound.
+    """
+    flat = values.reshape(-1)
+    picked = flat if flat.size <= _SAMPLE else flat[np.linspace(0, flat.size - 1, _SAMPLE).astype(np.intp)]
+    extremes = [np.fmax.reduce(flat, initial=0), np.fmin.reduce(flat, initial=0)]
+    sample = _magnitudes(picked, extremes, flat[:_SAMPLE])
+    if not sample.size:
+        return Rounding(whole=True, looks_exact=True)
+    narrow = dtype.kind == "f" and dtype.itemsize < 8
+    if not narrow:
+        dtype = np.dtype(float)
+    rounding = _from_sample(sample, dtype)
+    if rounding.decimals is not None and rounding.digits is not None and rounding.digits <= 12:
+        sample = _magnitudes(sample, *_off_the_grid(flat, rounding.decimals, rounding.epsilon))
+        rounding = _from_sample(sample, dtype)
+    if not narrow and not rounding.whole and _went_through_float32(sample, rounding):
+        return _as_float32(sample, rounding)
+    return _with_trailing_zeros(rounding, written) if sample.size < _FEW_VALUES else rounding
+
+
+def _magnitudes(*parts: ArrayLike) -> Floats:
+    sizes = np.abs(np.concatenate(parts, dtype=float))
+    return np.array(sorted(set(sizes[np.isfinite(sizes) & (sizes > 0)].tolist())))
+
+
+def _count(numbers: Iterable[Decimal]) -> tuple[int, int]:
+    """The most decimals and the most significant digits among the numbers."""
+    parts = [number.as_tuple() for number in numbers]
+    return max(-int(part.exponent) for part in parts), max(len(part.digits) for part in parts)
+
+
+def _from_sample(sample: Floats, dtype: np.dtype[Any]) -> Rounding:
+    shortest = [Decimal(np.format_float_scientific(value, trim="-")) for value in sample.astype(dtype)]
+    decimals, digits = _count(shortest)
+    epsilon = float(np.finfo(dtype).eps)
+    whole = decimals <= 0 and bool(sample[-1] < 1e15)
+    if dtype.itemsize < 8 and digits > np.finfo(dtype).precision:
+        return Rounding(dtype.name, epsilon=epsilon, whole=whole, looks_exact=whole)
+    if digits >= _FULL_DIGITS:
+        return Rounding(decimals=decimals, digits=digits)
+    steps = [int(number.scaleb(decimals)) for number in shortest]
+    # Under fixed decimals the largest entries have the most digits, and use the last place.
+    spare = len(str(steps[-1])) - digits
+    fixed = (0 < decimals <= 17 and spare <= (len(steps) < _FEW_VALUES)) or (whole and spare == 0)
+    counts = whole and (spare + max(0, -decimals) == 0 or digits < 4)
+    if counts:
+        description = "whole numbers"
+    else:
+        description = _plural(decimals, "decimal") if fixed and decimals > 0 else _significant(digits)
+    looks_exact = counts or steps[-1] <= _FEW_STEPS * math.gcd(*steps)
+    if counts:
+        decimals, digits = 0, len(str(int(sample[-1])))
+    return Rounding(description, decimals, digits, epsilon, whole, looks_exact)
+
+
+def _off_the_grid(flat: Floats, decimals: int, epsilon: float) -> list[Floats]:
+    """Some of the entries that have more decimals than the sample showed."""
+    found: list[Floats] = []
+    with np.errstate(all="ignore"):
+        for start in range(0, flat.size, _BLOCK):
+            block = flat[start : start + _BLOCK]
+            steps = block * 10.0 ** (decimals // 2) * 10.0 ** (decimals - decimals // 2)
+            found.append(block[np.abs(steps - np.rint(steps)) > 4 * epsilon * np.abs(steps)][:8])
+    return found
+
+
+def _went_through_float32(sample: Floats, rounding: Rounding) -> bool:
+    """Whether long numbers all lie nearer to a float32 than chance would put them."""
+    if (rounding.digits or 0) < 8 or not 1e-37 < sample[0] <= sample[-1] < 1e38:
+        return False
+    single, bound = sample.astype(np.float32), rounding.bound(sample)
+    if sample.size >= 4 and _are_shortest_float32(sample):
+        return True
+    evidence = np.log2(np.maximum(np.spacing(single) / (2 * bound), 1)).sum()
+    return bool(evidence > 16 and (np.abs(sample - single) <= bound).all())
+
+
+def _are_shortest_float32(sample: Floats) -> bool:
+    return all(float(str(np.float32(value))) == value for value in sample.tolist())
+
+
+def _as_float32(sample: Floats, rounding: Rounding) -> Rounding:
+    single = np.dtype(np.float32)
+    if (sample.astype(single) == sample).all():
+        return _from_sample(sample, single)
+    # Printing a float32 in its shortest form can move it by another half unit.
+    if _are_shortest_float32(sample):
+        return replace(rounding, description="float32", epsilon=2.0**-22)
+    return replace(rounding, description=f"float32, to {rounding.description}", epsilon=2.0**-23)
+
+
+def _with_trailing_zeros(rounding: Rounding, written: Sequence[str]) -> Rounding:
+    """Believe the zeros of 1.500000. With many values, zeros that all share are padding instead."""
+    numbers = [number for text in written if (number := Decimal(text.replace(",", ".")))]
+    if not numbers or rounding.decimals is None or rounding.digits is None:
+        return rounding
+    decimals, digits = _count(numbers)
+    # 3.0 is how Python writes 3, and numpy writes 19 digits whatever the number.
+    if digits <= rounding.digits or decimals == 1 or decimals <= rounding.decimals or digits >= _FULL_DIGITS:
+        return rounding
+    exponents = any("e" in text.lower() for text in written)
+    description = _significant(digits) if exponents else _plural(decimals, "decimal")
+    return replace(rounding, description=description, decimals=decimals, digits=digits)
+
+
+def _significant(digits: int) -> str:
+    return _plural(digits, "significant digit")
+
+
+def _plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

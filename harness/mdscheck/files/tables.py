@@ -1,0 +1,99 @@
+"""Reading a table of distances."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from mdscheck.errors import MdscheckError
+from mdscheck.files import lists, phylip, validation
+from mdscheck.files.labels import Labels, check_distinct, is_counter, match, mismatch
+from mdscheck.files.matrix import read_matrix
+from mdscheck.files.rounding import Floats, Rounding, infer
+from mdscheck.files.sheets import HEAD, Sheet, TextSheet
+from mdscheck.files.sources import Block, Source, check_size, named, open_source
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A valid table: n × n doubles, finite, symmetric and nonnegative, with a zero diagonal and n ≥ 2."""
+
+    name: str
+    values: Floats
+    labels: Labels | None
+    rounding: Rounding
+    notes: tuple[str, ...]
+    asymmetry: float = 0.0
+    """The largest difference between the two triangles as they were saved. The lower one was kept."""
+
+
+def read_table(source: "Source | Table") -> Table:
+    """Read and validate a table from a file, an array (square or condensed), nested lists or a DataFrame."""
+    if isinstance(source, Table):
+        return source
+    with named(source, "the table") as name:
+        opened = open_source(source)
+        block = opened if isinstance(opened, Block) else _read_sheet(opened)
+        _make_square(block)
+        labels = _settle_labels(block)
+        values = block.values
+        notes = block.notes + validation.complete(values)
+        epsilon = 2.0**-23 if block.dtype == "float32" else Rounding.epsilon
+        notes += validation.check_entries(values, labels, epsilon)
+        rounding = infer(values, block.dtype, block.written)
+        if asymmetry := validation.symmetrise(values, labels, rounding):
+            notes.append(
+                f"The two triangles differ in their last digits, by at most {asymmetry:.2g}. "
+                "The lower one was used."
+            )
+            rounding = infer(values, block.dtype, block.written)
+        return Table(name, values, labels, rounding, tuple(notes), asymmetry)
+
+
+def _read_sheet(sheet: Sheet) -> Block:
+    head = list(islice(sheet, HEAD))
+    if not head:
+        raise MdscheckError("the file holds no data.")
+    if isinstance(sheet, TextSheet) and phylip.is_phylip(head):
+        return phylip.read_phylip(sheet)
+    if lists.is_condensed(head):
+        return lists.read_condensed(sheet)
+    if lists.is_pairs(head):
+        return lists.read_pairs(sheet, head)
+    return read_matrix(sheet)
+
+
+def _make_square(block: Block) -> None:
+    if block.values.ndim == 1:
+        block.values = lists.expand(block.values)
+        block.notes.append(
+            "The list was taken as condensed in the order 12, 13, …, 23, …, as in SciPy's pdist and R's dist."
+        )
+    rows, columns = block.values.shape
+    if rows != columns:
+        raise MdscheckError(
+            f"not square: {rows} rows and {columns} columns. A table has one of each for every object."
+        )
+    if rows < 2:
+        raise MdscheckError("a table needs at least two objects.")
+    check_size(rows)
+
+
+def _settle_labels(block: Block) -> Labels | None:
+    """One label for each object, with the columns put in the order of the rows."""
+    rows, columns = block.rows, block.columns
+    for labels, side in ((rows, "row"), (columns, "column")):
+        check_distinct(labels or (), side)
+    if not rows or not columns or rows == columns:
+        return rows or columns
+    if (order := match(rows, columns)) is not None:
+        if order != sorted(order):
+            for row in block.values:
+                row[:] = row[order]
+            block.notes.append("The columns were put in the order of the rows, by label.")
+        return rows
+    # A counter with one label changed is a slip, but one that shares no position is a tool's default.
+    if (is_counter(rows) or is_counter(columns)) and all(map(str.__ne__, rows, columns)):
+        block.notes.append("One side is only numbered, so the labels of the other side were used.")
+        return rows if is_counter(columns) else columns
+    raise MdscheckError(
+        f"row and column labels differ: {mismatch(rows, 'the rows', columns, 'the columns')}."
+    )

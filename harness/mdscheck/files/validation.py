@@ -1,0 +1,138 @@
+"""Turning a square of numbers into a valid table, or saying which cells prevent it.
+
+The array is changed in place and walked in tiles, so that no second one of its size is needed.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mdscheck.errors import MdscheckError
+from mdscheck.files.labels import SHOWN, Labels, name_of, some
+from mdscheck.files.rounding import Floats, Rounding
+
+_TILE = 192
+
+
+def _tiles(n: int) -> Iterator[tuple[slice, slice]]:
+    """The tiles on and below the diagonal."""
+    for top in range(0, n, _TILE):
+        for left in range(0, top + 1, _TILE):
+            yield slice(top, top + _TILE), slice(left, left + _TILE)
+
+
+def _number(value: float) -> str:
+    return repr(float(value)).removesuffix(".0")
+
+
+def _cell(labels: Labels | None, i: int, j: int) -> str:
+    return f"({name_of(labels, i)}, {name_of(labels, j)})"
+
+
+def list_cells(
+    values: Floats, wrong: Callable[[Floats], NDArray[np.bool_]], describe: Callable[[int, int], str]
+) -> str:
+    """Describe the first few cells that are wrong, and count the others. Empty if none is."""
+    shown: list[str] = []
+    total = 0
+    for i, row in enumerate(values):
+        columns = np.flatnonzero(wrong(row))
+        shown += [describe(i, int(j)) for j in columns[: SHOWN - len(shown)]]
+        total += len(columns)
+    return some(shown, total)
+
+
+def complete(values: Floats) -> list[str]:
+    """Fill a blank diagonal and a blank triangle, and say so."""
+    notes = []
+    n = len(values)
+    if np.isnan(values.diagonal()).all():
+        np.fill_diagonal(values, 0)
+        notes.append("The diagonal is blank, and was taken as zero.")
+    for given, view in (("lower", values), ("upper", values.T)):
+        if all(np.isnan(view[i, i + 1 :]).all() for i in range(n - 1)):
+            _mirror(view)
+            notes.append(f"Only the {given} triangle is given, and it was mirrored.")
+            break
+    return notes
+
+
+def _mirror(values: Floats) -> None:
+    """Copy the lower triangle over the upper one."""
+    for rows, columns in _tiles(len(values)):
+        tile = values[rows, columns]
+        values[columns, rows] = tile.T if rows != columns else np.where(np.tri(len(tile)), tile, tile.T)
+
+
+def check_entries(values: Floats, labels: Labels | None, epsilon: float) -> list[str]:
+    """Refuse missing, infinite and negative entries, and a diagonal that is more than arithmetic noise."""
+
+    def with_value(i: int, j: int) -> str:
+        return f"{_cell(labels, i, j)} is {_number(values[i, j])}"
+
+    lowest, highest = values.min(), values.max()
+    if np.isnan(lowest):
+        cells = list_cells(values, np.isnan, lambda i, j: _cell(labels, i, j))
+        raise MdscheckError(f"missing distances at {cells}. Classical MDS needs one for every pair.")
+    if np.isinf(lowest) or np.isinf(highest):
+        raise MdscheckError(f"infinite distances: {list_cells(values, np.isinf, with_value)}.")
+    notes = []
+    diagonal = values.diagonal()
+    if diagonal.any():
+        wrong = np.flatnonzero(np.abs(diagonal) > highest * _noise(epsilon) ** 0.5)
+        cells = some([with_value(i, i) for i in wrong[:SHOWN].tolist()], len(wrong))
+        if len(wrong) == len(values) and (diagonal >= values.max(axis=1) * 0.999).all():
+            raise MdscheckError(
+                f"this looks like a table of similarities, since the diagonal holds each row's largest "
+                f"value: {cells}. Convert it to distances first, such as sqrt(2 - 2s) for correlations."
+            )
+        if len(wrong):
+            hint = " If this is a triangle without its diagonal, add one." * (len(wrong) == len(values))
+            raise MdscheckError(f"the diagonal must be zero, but {cells}.{hint}")
+        notes.append(f"Noise of up to {np.abs(diagonal).max():.2g} on the diagonal was taken as zero.")
+        np.fill_diagonal(values, 0)
+    if lowest < 0 and (cells := list_cells(values, lambda row: row < 0, with_value)):
+        raise MdscheckError(f"negative distances: {cells}.")
+    return notes
+
+
+def _noise(epsilon: float) -> float:
+    """What |x|² − 2x·y + |y|² can do to a squared distance, relative to the largest one."""
+    return min(256 * epsilon, 2.0**-21)
+
+
+def symmetrise(values: Floats, labels: Labels | None, rounding: Rounding) -> float:
+    """Keep the lower triangle if the upper differs only in last digits, and give the largest difference."""
+    largest = values.max()
+    worst, total = 0.0, 0
+    shown: list[str] = []
+    for rows, columns in _tiles(len(values)):
+        lower, upper = values[rows, columns], values[columns, rows].T
+        if (lower == upper).all():
+            continue
+        gap, size = np.abs(lower - upper), np.maximum(lower, upper)
+        # A last digit that is a sizeable part of the distance, as in 3 against 4, is no excuse.
+        cap = 0.002 * size if rounding.looks_exact else 0.02 * largest
+        last_digit = gap <= np.minimum(2.001 * rounding.bound(size), cap)
+        noise = (gap / largest) * (size / largest) <= _noise(rounding.epsilon) * (not rounding.looks_exact)
+        real = ~(last_digit | noise)
+        places = np.argwhere(np.tril(real) if rows == columns else real) + np.array(
+            [rows.start, columns.start]
+        )
+        shown += [
+            f"{_cell(labels, j, i)} is {_number(values[j, i])} but {_cell(labels, i, j)} is {_number(values[i, j])}"
+            for i, j in places[: SHOWN - len(shown)].tolist()
+        ]
+        worst, total = max(worst, float(gap.max())), total + len(places)
+    if total:
+        zeros = any(not any(row[:i].any() for i, row in enumerate(view)) for view in (values, values.T))
+        advice = (
+            "One triangle is all zeros: if it is only filler, leave it blank."
+            if zeros
+            else "That is more than a last digit. Correct the cells, or average the two triangles yourself."
+        )
+        raise MdscheckError(f"not symmetric: {some(shown, total)}. {advice}")
+    if worst:
+        _mirror(values)
+    return worst

@@ -14,7 +14,7 @@ from mdsref.limbs import MAX_ORDER, WIDTH, Fixed, unit
 from mdsref.numbers import context
 from mdsref.outputs import Matrix, Number, dyadic, plain, plain_matrix
 from mdsref.rational import Rational
-from mdsref.refinement import diagonalise, without_noise
+from mdsref.refinement import NEGLIGIBLE, diagonalise
 
 _ATTEMPTS = 4
 _SPARE_BITS = 10
@@ -37,7 +37,7 @@ class Spectrum:
     values: tuple[Number, ...]
     """The eigenvalues in descending order."""
     vectors: Matrix
-    """Q, an eigenvector in each column, with ‖QᵀQ − I‖₂ ≤ 10^−digits."""
+    """Q, an eigenvector in each column, with ‖QᵀQ − I‖₂ ≤ 10^−digits and ‖BQ − QΛ‖₂ ≤ radius."""
     radius: Number
     """A proven bound on each eigenvalue's error, at most 10^−digits of the largest eigenvalue's size."""
     digits: int = 50
@@ -81,7 +81,7 @@ def symmetric_spectrum(B: Any, digits: int = 50) -> Spectrum:
 
 
 def decompose(B: Rational, digits: int) -> Spectrum:
-    """The spectrum of an exact symmetric matrix. Raises ``ArithmeticError`` rather than return it unproven."""
+    """The spectrum of an exact symmetric matrix. Raises ``ArithmeticError`` if it cannot be proven."""
     digits = positive_integer(digits, "digits")
     n = len(B)
     if n > MAX_ORDER:
@@ -105,15 +105,16 @@ def _attempt(B: Rational, exponent: int, places: int, digits: int) -> Spectrum |
     shift = WIDTH * places - exponent
     A = Fixed.from_integers((B.numerators << max(shift, 0)) // (B.denominator << max(-shift, 0)), places)
     row, X = diagonalise(A, places)
-    row, X = without_noise(row, places), _oriented(X.rounded(places))
+    row = row.rounded(places).masked(row.exceeds(NEGLIGIBLE, places))  # gives most zero eigenvalues as 0
+    X = _oriented(X.rounded(places))
 
     tolerance = Fraction(1, 10**digits)
     orthogonality = proof.orthogonality_bound(X, places)
     if orthogonality > tolerance:
         return None
-    # In units of the last place. Rounding moved each entry of A by less than 1, so each eigenvalue by less than n.
-    residual = proof.residual_bound(A, row, X, places) / unit(places)
-    radius = math.ceil(proof.eigenvalue_radius(residual, orthogonality)) + n
+    # In units of the last place. Each entry of A was rounded by less than 1, which adds at most n‖X‖₂.
+    residual = proof.residual_bound(A, row, X, places) / unit(places) + n * (1 + orthogonality)
+    radius = math.ceil(proof.eigenvalue_radius(residual, orthogonality))
     values = row.integers(places)[0]
     if radius > tolerance * (max(abs(values)) - radius):
         return None

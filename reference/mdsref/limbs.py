@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from mdsref.rational import Integers
 
 Doubles = NDArray[np.float64]
+Mask = NDArray[np.bool]
 
 WIDTH = 20
 BASE = 1 << WIDTH
@@ -141,7 +142,7 @@ class Fixed:
         """The matrix in units of ``place``, to a double's precision relative to its largest entry."""
         carried = self.carried()
         limbs = carried.limbs[:_DOUBLE_LIMBS]
-        total = limbs[-1]
+        total: Doubles = limbs[-1]
         for limb in limbs[-2::-1]:
             total = total / BASE + limb
         return np.ldexp(total, WIDTH * (place - carried.top))
@@ -160,6 +161,12 @@ class Fixed:
         chunks = raw.view(f"V{raw.shape[1]}").ravel().tolist()
         values = [int.from_bytes(chunk, "big", signed=True) for chunk in chunks]
         return np.array(values, dtype=object).reshape(self.limbs.shape[1:])
+
+    def exceeds(self, units: int, places: int) -> Mask:
+        """Which entries, rounded to ``places`` places, exceed so many units of the last, for units < HALF."""
+        rounded = self.rounded(places)
+        limbs = rounded._padded(rounded.top, places)
+        return np.asarray(limbs[:-1].any(axis=0) | (np.abs(limbs[-1]) > units))
 
     def entry_bound(self) -> Fraction:
         """An upper bound on the size of every entry."""

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mdsref.limbs import Doubles, Fixed, product
+from mdsref.limbs import Doubles, Fixed, Mask, product
 
 CLUSTER_GAP = 2.0**-22
 """Neighbours closer than this, relative to the norm, share a cluster. A step gains about log₂(gap/ε) bits."""
@@ -25,7 +25,7 @@ def diagonalise(A: Fixed, places: int) -> tuple[Fixed, Fixed]:
     labels = np.concatenate([[0], np.cumsum(splits)])
     L, X = _separate(A, estimates, vectors, labels[:, None] == labels, places)
 
-    coupled = _significant(L.masked(1 - np.eye(len(A))), places).any(axis=0)
+    coupled = np.any(L.exceeds(NEGLIGIBLE, places) & ~np.eye(len(A), dtype=bool), axis=0)
     edges = {0, len(A)}
     for label in set(labels[coupled].tolist()):
         edges.update(np.searchsorted(labels, [label, label + 1]).tolist())
@@ -50,7 +50,7 @@ def _diagonalise_cluster(block: Fixed, places: int) -> tuple[Fixed, Fixed]:
 
 
 def _separate(
-    A: Fixed, estimates: Doubles, vectors: Doubles, together: Doubles, places: int
+    A: Fixed, estimates: Doubles, vectors: Doubles, together: Mask, places: int
 ) -> tuple[Fixed, Fixed]:
     """An orthogonal X and a symmetric L with AX = XL, where L is zero unless two indices are ``together``.
 
@@ -96,15 +96,3 @@ def _separate(
 def _converged(residual: Fixed, units: int, places: int) -> bool:
     """Whether the Frobenius norm is within ``units`` units of the last place."""
     return residual.top >= places - 1 and bool(np.linalg.norm(residual.doubles(places)) <= units)
-
-
-def _significant(matrix: Fixed, places: int) -> Doubles:
-    """Which entries are more than negligible."""
-    rounded = matrix.rounded(places)
-    leading = rounded.limbs[: places - rounded.top].any(axis=0)
-    return np.asarray(leading | (np.abs(rounded.limbs[-1]) > (NEGLIGIBLE if rounded.last == places else 0)))
-
-
-def without_noise(values: Fixed, places: int) -> Fixed:
-    """The values with the negligible ones set to zero, so that a zero eigenvalue is usually given as zero."""
-    return values.rounded(places).masked(_significant(values, places))

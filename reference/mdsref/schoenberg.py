@@ -10,7 +10,7 @@ import numpy as np
 
 from mdsref.eigen import decompose
 from mdsref.inputs import read_table
-from mdsref.numbers import fractions
+from mdsref.numbers import Array, fractions
 from mdsref.rational import Integers, Rational
 
 _FIRST_DIGITS = 24
@@ -32,7 +32,8 @@ def euclidean(D: Any) -> Euclidean:
     and is positive definite exactly when G is positive semidefinite.
     """
     table = read_table(D)
-    E = table.squared().numerators
+    order = _farthest_first(table.numerators)
+    E = table.squared().numerators[np.ix_(order, order)]
     G = E[0][:, None] + E[0] - E
     G //= math.gcd(*G.flat) or 1
     basis = _column_basis(G)
@@ -41,12 +42,22 @@ def euclidean(D: Any) -> Euclidean:
     if (negative := np.flatnonzero(np.diagonal(table.gram().numerators) < 0)).size:
         x[negative[0]] = 1
     elif basis and (y := _negative_direction(G[np.ix_(basis, basis)])) is not None:
-        x[basis[: len(y)]] = y
+        x[[order[i] for i in basis[: len(y)]]] = y
         x[0] = -y.sum()
     else:
         return Euclidean(True, len(basis), None)
     divisor = math.gcd(*x) * (1 if x[np.flatnonzero(x)[0]] > 0 else -1)
     return Euclidean(False, len(basis), tuple(x // divisor))
+
+
+def _farthest_first(D: Integers) -> list[int]:
+    """The points from 0 on, each the farthest from those before. Spread points tend to hold a witness."""
+    order, nearest = [0], D[0].copy()
+    while len(order) < len(D):
+        nearest[order[-1]] = -1
+        order.append(int(np.argmax(nearest)))
+        nearest = np.minimum(nearest, D[order[-1]])
+    return order
 
 
 def _column_basis(G: Integers) -> list[int]:
@@ -71,17 +82,17 @@ def _negative_direction(G: Integers) -> Integers | None:
     return None
 
 
-def _trials(order: int) -> Iterator[tuple[int, int]]:
+def _trials(n: int) -> Iterator[tuple[int, int]]:
     """Sizes and digits to try: small leading blocks, for a sparse witness, then all of G ever more finely."""
     size = 2
-    while size < order:
+    while size < n:
         yield size, _FIRST_DIGITS
         size += (size + 1) // 2
     for doublings in count():
-        yield order, _FIRST_DIGITS << doublings
+        yield n, _FIRST_DIGITS << doublings
 
 
-def _simplified(G: Integers, direction: Any) -> Integers:
+def _simplified(G: Integers, direction: Array) -> Integers:
     """The coarsest rounding to integers of a negative direction that is still one."""
     direction = direction / max(abs(direction))
     scale = 1

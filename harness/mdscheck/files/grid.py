@@ -34,7 +34,7 @@ class Row:
     @property
     def is_wordy(self) -> bool:
         """Whether it reads as a header or a title, and not as data with a stray word."""
-        return len(self.words) > np.count_nonzero(~np.isnan(self.rest))
+        return len(self.words) > int(np.count_nonzero(~np.isnan(self.rest)))
 
 
 def read_rows(lines: Iterable[Line]) -> list[Row]:

@@ -48,6 +48,11 @@ def is_counter(labels: Sequence[str]) -> bool:
     )
 
 
+def one_is_default(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether one side is only numbered. A counter that agrees with the other side in part is a slip."""
+    return (is_counter(first) or is_counter(second)) and all(map(str.__ne__, first, second))
+
+
 def match(wanted: Sequence[str], given: Sequence[str]) -> list[int] | None:
     """For each wanted label its position among the given ones, or None unless they pair off one to one."""
     if len(wanted) != len(given):

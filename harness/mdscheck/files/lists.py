@@ -107,7 +107,8 @@ def read_pairs(sheet: Sheet, head: list[Line]) -> Block:
 def _numbers(cells: Iterable[tuple[int, str]]) -> tuple[Floats, list[str]]:
     """Parse a long stream of numbered cells a chunk at a time. Also gives some of them as typed."""
     stream = iter(cells)
-    parts, typed = [], []
+    parts: list[Floats] = []
+    typed = []
     while chunk := list(islice(stream, _CHUNK)):
         check_size(math.isqrt(len(parts) * _CHUNK))
         texts = [cell for _, cell in chunk]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.labels import Labels, check_distinct, is_counter, match, mismatch, name_of
+from mdscheck.files.labels import Labels, check_distinct, is_counter, match, mismatch, name_of, one_is_default
 from mdscheck.files.points import holds_labels, read_points
 from mdscheck.files.rounding import Floats, Rounding, infer
 from mdscheck.files.sources import Block, Source, named, open_source
@@ -77,40 +77,25 @@ def _check_coordinates(block: Block) -> None:
 
 def _align(block: Block, table: Table) -> None:
     """Put the rows in the table's order, under the table's labels."""
-    own, n = block.rows, len(table.values)
-    order = match(table.labels, own) if own and table.labels else None
-    numbered = None
-    if own and order is None and (not table.labels or is_counter(table.labels)):
-        numbered = match([str(i) for i in range(n)], own) or match([str(i + 1) for i in range(n)], own)
-    defaults = own and table.labels and (is_counter(own) or is_counter(table.labels))
-    # Default labels carry no information, but a counter that agrees with the other side in part is a slip.
-    by_position = not own or not table.labels or (defaults and all(map(str.__ne__, own, table.labels)))
+    own, wanted, n = block.rows or (), table.labels or (), len(table.values)
+    comparable = bool(own and wanted) and not one_is_default(own, wanted)
     if len(block.values) != n:
-        detail = (
-            f" ({mismatch(own, 'the map', table.labels, 'the table')})"
-            if own and table.labels and not by_position
-            else ""
-        )
+        detail = f" ({mismatch(own, 'the map', wanted, 'the table')})" if comparable else ""
         hint = " It may be transposed: each object needs a row." * (block.values.shape[1] == n)
-        raise MdscheckError(
-            f"it has {len(block.values)} points, but {table.name} has {n} objects{detail}.{hint}"
-        )
-    if order is not None:
-        block.notes.append("Rows were matched to the table by label.")
-    elif numbered is not None:
-        order = numbered
-        block.notes.append("Rows were matched to the table by their numbers.")
-    elif by_position or not own or not table.labels:
-        block.notes.append(
-            "Rows were taken in the table's order, since the two do not both name their objects."
-        )
+        raise MdscheckError(f"it has {len(block.values)} points, but {table.name} has {n}{detail}.{hint}")
+    order, how = match(wanted, own) if wanted else None, "by label"
+    if order is None and own and (not wanted or is_counter(wanted)):
+        numberings = (match([str(i + start) for i in range(n)], own) for start in (0, 1))
+        order, how = next(filter(None, numberings), None), "by their numbers"
+    if order is None and comparable:
+        detail = mismatch(own, "the map", wanted, "the table")
+        raise MdscheckError(f"its labels do not match those of {table.name}: {detail}.")
+    if order is None:
+        block.notes.append("Rows were matched by position, since the two do not both name their objects.")
     else:
-        raise MdscheckError(
-            f"its labels do not match those of {table.name}: {mismatch(own, 'the map', table.labels, 'the table')}."
-        )
-    if own and order is not None:
+        block.notes.append(f"Rows were matched to the table {how}.")
         block.values, own = block.values[order], tuple(own[i] for i in order)
-    block.rows = own and (table.labels or own)
+    block.rows = (wanted or own) if own else None
 
 
 def write_map(path: str | Path, values: ArrayLike, labels: Sequence[str] | None) -> None:

@@ -38,7 +38,7 @@ class Rounding:
     whole: bool = False
     """All entries are whole numbers below 10¹⁵."""
     looks_exact: bool = False
-    """Whole numbers, or at most 20 steps of one size, like 1.5 and −2. ``bound`` still allows for rounding."""
+    """Whole numbers, or at most 20 steps of one size, like 1.5 and −2. ``bound`` ignores this."""
 
     @property
     def is_decimal(self) -> bool:
@@ -48,16 +48,15 @@ class Rounding:
     def bound(self, values: ArrayLike) -> Floats:
         """For each of these saved entries, the most that it can differ from the number before saving."""
         size = np.abs(np.asarray(values, dtype=float))
-        bound: Floats = size * (self.epsilon / 2)
         if self.decimals is None or self.digits is None:
-            return bound
+            return size * (self.epsilon / 2)
         with np.errstate(divide="ignore"):
             # The nudge keeps a power of ten in its own decade, whichever way its logarithm rounds.
             leading = np.floor(np.log10(size) + 1e-13)
         place = np.fmax(leading + (1 - self.digits), -self.decimals)
         index = np.minimum(place - _LOWEST_POWER, len(_HALF_POWERS) - 1).astype(np.intp)
-        bound += _HALF_POWERS[index]
-        return bound
+        # A printed number was rounded to binary twice: before it was saved, and when it was read.
+        return np.asarray(_HALF_POWERS[index] + size * self.epsilon)
 
 
 def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = ()) -> Rounding:
@@ -70,7 +69,7 @@ def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = ()) -> 
     extremes = [np.fmax.reduce(flat, initial=0), np.fmin.reduce(flat, initial=0)]
     sample = _magnitudes(picked, extremes, flat[:_SAMPLE])
     if not sample.size:
-        return Rounding(whole=True, looks_exact=True)
+        return Rounding("all zeros", whole=True, looks_exact=True)
     narrow = dtype.kind == "f" and dtype.itemsize < 8
     if not narrow:
         dtype = np.dtype(float)
@@ -80,6 +79,8 @@ def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = ()) -> 
         rounding = _from_sample(sample, dtype)
     if not narrow and not rounding.whole and _went_through_float32(sample, rounding):
         return _as_float32(sample, rounding)
+    if not written and (rounding.digits or 0) >= _FULL_DIGITS:
+        return Rounding()
     return _with_trailing_zeros(rounding, written) if sample.size < _FEW_VALUES else rounding
 
 
@@ -148,10 +149,8 @@ def _as_float32(sample: Floats, rounding: Rounding) -> Rounding:
     single = np.dtype(np.float32)
     if (sample.astype(single) == sample).all():
         return _from_sample(sample, single)
-    # Printing a float32 in its shortest form can move it by another half unit.
-    if _are_shortest_float32(sample):
-        return replace(rounding, description="float32", epsilon=2.0**-22)
-    return replace(rounding, description=f"float32, to {rounding.description}", epsilon=2.0**-23)
+    printed = "" if _are_shortest_float32(sample) else f", to {rounding.description}"
+    return replace(rounding, description=f"float32{printed}", epsilon=2.0**-23)
 
 
 def _with_trailing_zeros(rounding: Rounding, written: Sequence[str]) -> Rounding:

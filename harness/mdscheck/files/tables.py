@@ -5,7 +5,7 @@ from itertools import islice
 
 from mdscheck.errors import MdscheckError
 from mdscheck.files import lists, phylip, validation
-from mdscheck.files.labels import Labels, check_distinct, is_counter, match, mismatch
+from mdscheck.files.labels import Labels, check_distinct, is_counter, match, mismatch, one_is_default
 from mdscheck.files.matrix import read_matrix
 from mdscheck.files.rounding import Floats, Rounding, infer
 from mdscheck.files.sheets import HEAD, Sheet, TextSheet
@@ -90,8 +90,7 @@ def _settle_labels(block: Block) -> Labels | None:
                 row[:] = row[order]
             block.notes.append("The columns were put in the order of the rows, by label.")
         return rows
-    # A counter with one label changed is a slip, but one that shares no position is a tool's default.
-    if (is_counter(rows) or is_counter(columns)) and all(map(str.__ne__, rows, columns)):
+    if one_is_default(rows, columns):
         block.notes.append("One side is only numbered, so the labels of the other side were used.")
         return rows if is_counter(columns) else columns
     raise MdscheckError(

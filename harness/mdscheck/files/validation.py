@@ -4,6 +4,7 @@ The array is changed in place and walked in tiles, so that no second one of its 
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,12 +23,12 @@ def _tiles(n: int) -> Iterator[tuple[slice, slice]]:
             yield slice(top, top + _TILE), slice(left, left + _TILE)
 
 
-def _number(value: float) -> str:
-    return repr(float(value)).removesuffix(".0")
-
-
 def _cell(labels: Labels | None, i: int, j: int) -> str:
     return f"({name_of(labels, i)}, {name_of(labels, j)})"
+
+
+def _entry(values: Floats, labels: Labels | None, i: int, j: int) -> str:
+    return f"{_cell(labels, i, j)} is {repr(float(values[i, j])).removesuffix('.0')}"
 
 
 def list_cells(
@@ -68,9 +69,7 @@ def _mirror(values: Floats) -> None:
 def check_entries(values: Floats, labels: Labels | None, epsilon: float) -> list[str]:
     """Refuse missing, infinite and negative entries, and a diagonal that is more than arithmetic noise."""
 
-    def with_value(i: int, j: int) -> str:
-        return f"{_cell(labels, i, j)} is {_number(values[i, j])}"
-
+    with_value = partial(_entry, values, labels)
     lowest, highest = values.min(), values.max()
     if np.isnan(lowest):
         cells = list_cells(values, np.isnan, lambda i, j: _cell(labels, i, j))
@@ -121,7 +120,7 @@ def symmetrise(values: Floats, labels: Labels | None, rounding: Rounding) -> flo
             [rows.start, columns.start]
         )
         shown += [
-            f"{_cell(labels, j, i)} is {_number(values[j, i])} but {_cell(labels, i, j)} is {_number(values[i, j])}"
+            f"{_entry(values, labels, j, i)} but {_entry(values, labels, i, j)}"
             for i, j in places[: SHOWN - len(shown)].tolist()
         ]
         worst, total = max(worst, float(gap.max())), total + len(places)

@@ -1,0 +1,66 @@
+"""How a map's distances depart from the table's."""
+
+import msgspec
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from mdscheck.analysis.scaled import Scaled
+from mdsref.bounds import Doubles, row_blocks
+
+_WORST = 5
+_SHEPARD = 2_000
+
+
+class Pair(msgspec.Struct, frozen=True):
+    objects: tuple[int, int]
+    labels: tuple[str, ...]
+    given: float
+    mapped: float
+
+
+class Distortion(msgspec.Struct, frozen=True):
+    """All lengths are in the table's units."""
+
+    mean_distance: float
+    mean_error: float
+    """The mean of |given − mapped| over all pairs."""
+    worst: tuple[Pair, ...]
+    """The pairs with the largest such error, among all pairs."""
+    shepard: tuple[tuple[float, float], ...]
+    """(given, mapped) for every pair; or for the worst and a fixed random sample, 2,000 in all."""
+
+
+def measure_distortion(table: Scaled, Y: Doubles) -> Distortion:
+    """Compare all pairs, a block of rows at a time. Y is on the table's reduced scale."""
+    n = len(table)
+    count = n * (n - 1) // 2
+    total = error = 0.0
+    leaders: list[tuple[float, int, int]] = []
+    for rows in row_blocks(n):
+        given = table[rows, rows.start :]
+        errors = np.abs(given - cdist(Y[rows], Y[rows.start :]))
+        below = np.tril_indices(len(given))
+        given[below] = errors[below] = 0
+        total, error = total + given.sum(), error + errors.sum()
+        flat = errors.ravel()
+        beyond = np.flatnonzero(flat > (-leaders[-1][0] if len(leaders) == _WORST else 0))
+        for place in beyond[np.argsort(-flat[beyond], kind="stable")[:_WORST]].tolist():
+            i, j = divmod(place, errors.shape[1])
+            leaders.append((-flat[place], rows.start + i, rows.start + j))
+        leaders = sorted(leaders)[:_WORST]
+
+    def lengths(i: int, j: int) -> tuple[float, float]:
+        return float(table.table.values[i, j]), float(table.up(np.linalg.norm(Y[i] - Y[j])))
+
+    worst = tuple(Pair((i, j), table.names((i, j)), *lengths(i, j)) for _, i, j in leaders)
+    shepard = tuple(lengths(i, j) for i, j in _sample(n, [pair.objects for pair in worst]))
+    return Distortion(float(table.up(total / count)), float(table.up(error / count)), worst, shepard)
+
+
+def _sample(n: int, first: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    count = n * (n - 1) // 2
+    places = np.random.default_rng(0).choice(count, min(count, _SHEPARD), replace=False)
+    starts = np.cumsum(np.arange(n))
+    j = np.searchsorted(starts, places, side="right")
+    pairs = zip((places - starts[j - 1]).tolist(), j.tolist(), strict=True)
+    return sorted(list(dict.fromkeys([*first, *pairs]))[:_SHEPARD])

@@ -1,0 +1,65 @@
+"""A table brought to a scale at which its squares neither overflow nor underflow."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from mdscheck.files import Rounding, Table
+from mdsref.bounds import Doubles, exponent
+
+
+@dataclass(frozen=True)
+class Scaled:
+    """A table divided by 2^power, which is exact. It hands out pieces, so no second table is stored."""
+
+    table: Table
+    power: int
+    rounding: Rounding
+    """The rounding that a verdict must allow for."""
+
+    @classmethod
+    def of(cls, table: Table) -> "Scaled":
+        """Numbers that look exact are taken at their word."""
+        rounding = Rounding() if table.rounding.looks_exact else table.rounding
+        return cls(table, exponent(table.values), rounding)
+
+    def __len__(self) -> int:
+        return len(self.table.values)
+
+    def __getitem__(self, index: Any) -> Doubles:
+        return self.down(self.table.values[index])
+
+    def down(self, lengths: Doubles) -> Doubles:
+        """Lengths in the table's units, scaled."""
+        return np.asarray(np.ldexp(lengths, -self.power))
+
+    def up(self, lengths: Any) -> Doubles:
+        """Scaled lengths in the table's units."""
+        return np.asarray(np.ldexp(lengths, self.power))
+
+    def slack(self, entries: Doubles) -> Doubles:
+        """How far from the truth each of these scaled entries can be."""
+        rounding = self.rounding
+        # Computing a distance costs a few units in the last place before it is ever saved.
+        slack = entries * (2 * rounding.epsilon) + self.down(np.array(self.table.asymmetry))
+        if rounding.digits is None or rounding.digits > 16:
+            return slack + entries * (rounding.epsilon / 2)
+        return slack + self.down(rounding.bound(self.up(entries)))
+
+    @property
+    def unit(self) -> float:
+        """Eigenvalues are reported in squares of this length: 1, unless they would not fit a double."""
+        return 1.0 if abs(self.power) <= 480 else float(f"1e{round((self.power - 1) * math.log10(2))}")
+
+    @property
+    def square(self) -> float:
+        """What a scaled square must be multiplied by to be reported."""
+        return float((Fraction(2) ** self.power / Fraction(self.unit)) ** 2)
+
+    def names(self, objects: Any) -> tuple[str, ...]:
+        """The labels of these objects, or else their positions from 1."""
+        labels = self.table.labels
+        return tuple(labels[i] if labels else str(i + 1) for i in objects)

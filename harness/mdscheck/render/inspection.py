@@ -1,0 +1,241 @@
+"""The terminal report of ``mdscheck inspect``."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from mdscheck.analysis.inspection import Inspection
+from mdscheck.analysis.witness import Witness
+from mdscheck.output import one_line, printable
+
+_WIDTH = 100
+_MARGIN = 12
+_NAMED = 6
+
+
+def text(inspection: Inspection) -> str:
+    """The answer first, then the evidence, in plain words."""
+    sections = {
+        "Table": _table(inspection),
+        "Metric": _metric(inspection),
+        "Euclidean": _euclidean(inspection),
+        "Spectrum": _spectrum(inspection),
+        "Explained": _explained(inspection),
+        "Strain": _strain(inspection),
+        "Distances": _distances(inspection),
+    }
+    blocks = [textwrap.fill(printable(headline(inspection)), _WIDTH, break_on_hyphens=False)]
+    for title, paragraphs in sections.items():
+        if lines := [line for paragraph in paragraphs for line in _wrap(paragraph)]:
+            margins = [title, *[""] * (len(lines) - 1)]
+            blocks.append(
+                "\n".join(f"{left:{_MARGIN}}{line}" for left, line in zip(margins, lines, strict=True))
+            )
+    return "\n\n".join(blocks) + "\n"
+
+
+def headline(inspection: Inspection) -> str:
+    """The verdict and the fit in two sentences."""
+    needs = _count(inspection.dimensions, "dimension")
+    verdict = {
+        "exactly": f"is exactly Euclidean, and needs {needs}",
+        "within_rounding": f"is Euclidean within its rounding ({inspection.rounding}), and needs {needs}",
+        "not_euclidean": "is not Euclidean: no points in any number of dimensions have these distances",
+    }[inspection.verdict]
+    name = "The table" if inspection.name == "the table" else inspection.name
+    if inspection.mardia is None:
+        return f"{name} {verdict}. All objects coincide."
+    fit = f"A map in {_count(inspection.k, 'dimension')} explains {_percent(inspection.mardia)}"
+    return f"{name} {verdict}. {fit} (Mardia's fraction)."
+
+
+def _wrap(paragraph: str) -> list[str]:
+    hanging = "    " * paragraph.startswith(" ")
+    return textwrap.wrap(
+        printable(paragraph), _WIDTH - _MARGIN, subsequent_indent=hanging, break_on_hyphens=False
+    )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _percent(share: float) -> str:
+    """Never 0% or 100% for what is not."""
+    if 0 < share < 0.0005:
+        return "under 0.1%"
+    return "over 99.9%" if 0.9995 <= share < 1 - 1e-12 else f"{share:.1%}"
+
+
+def _label(inspection: Inspection, label: str) -> str:
+    return one_line(label, 24) if inspection.labels else f"#{label}"
+
+
+def _squared(inspection: Inspection, value: float) -> str:
+    """A squared length in the table's units, even where a double cannot hold it."""
+    if inspection.unit == 1 or not value:
+        return f"{value:.6g}"
+    return f"{Decimal(f'{value:.6g}').normalize() * Decimal(repr(inspection.unit)) ** 2:e}"
+
+
+def _table(inspection: Inspection) -> Iterator[str]:
+    exact = ", taken as exact" * inspection.taken_as_exact
+    yield f"Valid: {_count(inspection.n, 'object')}; {inspection.rounding}{exact}."
+    yield " ".join(inspection.notes)
+
+
+def _metric(inspection: Inspection) -> Iterator[str]:
+    metric = inspection.metric
+    if not metric.holds and (worst := metric.worst):
+        a, via, b = (_label(inspection, label) for label in worst.labels)
+        legs = " + ".join(f"{leg:.15g}" for leg in worst.legs)
+        yield f"No. The worst triple: {a} to {b} is {worst.direct:.15g}, but by way of {via} only {legs}."
+    elif metric.exhaustive:
+        beyond = "" if inspection.taken_as_exact or inspection.verdict == "exactly" else " beyond rounding"
+        yield f"Yes: no triple breaks the triangle inequality{beyond}."
+    else:
+        yield "No violation of the triangle inequality was found."
+    if not metric.exhaustive:
+        yield (
+            f"Not all triples were checked: only every distance from the {metric.starts:,} most suspect "
+            "objects, against every detour."
+        )
+
+
+def _euclidean(inspection: Inspection) -> Iterator[str]:
+    if inspection.witness:
+        yield from _witness(inspection, inspection.witness)
+    elif inspection.verdict == "exactly":
+        yield "Yes, decided in exact arithmetic."
+    else:
+        yield (
+            "Within rounding: no contradiction was found that rounding cannot explain. "
+            + (
+                "Taken digit for digit it is not exactly Euclidean, as is usual for rounded distances."
+                if inspection.exact_arithmetic
+                else "The table is too large for exact arithmetic, so this was checked in double precision."
+            )
+        )
+        noise = _squared(inspection, inspection.noise)
+        yield f"The dimensions are the eigenvalues above {noise}, the most that rounding can add."
+
+
+def _witness(inspection: Inspection, witness: Witness) -> Iterator[str]:
+    def group(sign: int) -> str:
+        members = sorted(
+            ((sign * weight, label) for weight, label in zip(witness.weights, witness.labels, strict=True)),
+            key=lambda member: -member[0],
+        )
+        named = [f"{_label(inspection, label)} ({weight})" for weight, label in members if weight > 0]
+        return _some(named)
+
+    mass = sum(weight for weight in witness.weights if weight > 0) ** 2
+    yield f"No. The witness is {_count(len(witness.objects), 'object')} in two groups, with these weights:"
+    yield f"  {group(1)}"
+    yield f"  {group(-1)}"
+    value = _squared(inspection, witness.value / mass)
+    excuse = (
+        ""
+        if inspection.taken_as_exact
+        else f" Rounding can account for at most {_squared(inspection, witness.allowance / mass)}."
+    )
+    yield (
+        f"By the table, the squared distance between the groups' weighted centres is {value}, and a square "
+        f"cannot be negative.{excuse}"
+    )
+
+
+def _some(items: Sequence[str], total: int | None = None) -> str:
+    more = (len(items) if total is None else total) - len(items[:_NAMED])
+    return ", ".join(items[:_NAMED]) + (f" and {more:,} more" if more else "")
+
+
+def _spectrum(inspection: Inspection) -> Iterator[str]:
+    values, noise = inspection.eigenvalues, inspection.noise
+    positive = [value for value in values if value > noise]
+    negative = [value for value in reversed(values) if value < -noise]
+    for title, part in (("positive", positive), ("negative", negative)):
+        if part:
+            yield f"{len(part):,} {title}: {_some([_squared(inspection, x) for x in part[:_NAMED]], len(part))}"
+    if rest := [value for value in values if abs(value) <= noise]:
+        span = f", from {_squared(inspection, rest[-1])} to {_squared(inspection, rest[0])}"
+        yield f"{len(rest):,} " + (f"within what rounding can do{span}" if any(rest) else "zero")
+    if inspection.tie_at_cut:
+        yield (
+            f"Eigenvalues {inspection.k} and {inspection.k + 1} tie, as far as the digits tell, so right maps "
+            "from different tools may differ even in their distances."
+        )
+    if values[-1] < 0:
+        yield f"Do the negative eigenvalues matter? {_negatives(inspection)}"
+
+
+def _negatives(inspection: Inspection) -> str:
+    if inspection.euclidean:
+        return "No. They are no larger than the rounding of the table can make them."
+    values = inspection.eigenvalues
+    axis = min(inspection.k, sum(value > 0 for value in values))
+    ratio = -values[-1] / values[axis - 1]
+    size = f"{ratio:.3g} times" if ratio >= 1 else f"{_percent(ratio)} of"
+    if ratio >= 1:
+        answer = f"Yes: axis {axis} shows less than what no map can show."
+    elif ratio >= 0.1 or inspection.negative_share >= 0.1:
+        answer = "Somewhat: trust the broad layout, and check single distances against the table."
+    else:
+        answer = "Little, for this map."
+    return (
+        f"{answer} The largest is {size} the eigenvalue of axis {axis}, and together they are "
+        f"{_percent(inspection.negative_share)} of the spectrum. More dimensions cannot remove them."
+    )
+
+
+def _explained(inspection: Inspection) -> Iterator[str]:
+    shares = inspection.shares
+    if not shares:
+        return
+    totals = {f"{share.total:.1%}" for share in shares}
+    for share in shares if len(totals) > 1 else shares[:1]:
+        axes = " + ".join(f"{axis:.1%}" for axis in share.axes[:_NAMED]) + " + …" * (inspection.k > _NAMED)
+        split = f" ({axes})" * (inspection.k > 1)
+        if len(totals) == 1:
+            yield f"{_percent(share.total)}{split}, under each of the three usual conventions."
+            return
+        yield f"{_percent(share.total)}{split} of the {share.denominator}"
+        yield f"  as in {'; '.join(share.tools)}"
+    yield (
+        "Why do the percentages differ between tools? They divide the same eigenvalues by different sums, "
+        "which agree only when none is negative."
+        + " Negative ones shrink the plain sum, so that share can pass 100%."
+        * (shares[-1].total > 1)
+    )
+
+
+def _strain(inspection: Inspection) -> Iterator[str]:
+    strain = inspection.strain
+    dropped, negative = strain.too_few_dimensions_share, strain.not_euclidean_share
+    if not dropped + negative:
+        yield "None, in double precision."
+        return
+    total = "" if strain.total is None else f"{strain.total:.6g}, which is "
+    cause = "rounding" if inspection.euclidean else "not being Euclidean"
+    yield (
+        f"{total}{_percent(dropped + negative)} of the sum of squared eigenvalues. Of that, "
+        f"{_percent(dropped / (dropped + negative))} comes from too few dimensions and "
+        f"{_percent(negative / (dropped + negative))} from {cause}."
+    )
+
+
+def _distances(inspection: Inspection) -> Iterator[str]:
+    distortion = inspection.distortion
+    worst = [
+        pair for pair in distortion.worst if abs(pair.given - pair.mapped) > 1e-11 * distortion.mean_distance
+    ]
+    if not worst:
+        yield "The map reproduces every distance."
+        return
+    share = _percent(distortion.mean_error / distortion.mean_distance)
+    yield f"The map is off by {distortion.mean_error:.3g} on average, {share} of the mean distance. Most distorted:"
+    names = [" to ".join(_label(inspection, label) for label in pair.labels) for pair in worst]
+    width = max(map(len, names))
+    for name, pair in zip(names, worst, strict=True):
+        change = pair.mapped - pair.given
+        yield f"  {name:{width}}   table {pair.given:<9.6g} map {pair.mapped:<9.6g} {change:+.3g}"

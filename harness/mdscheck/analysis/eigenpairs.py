@@ -1,7 +1,7 @@
 """All eigenvalues and a few eigenvectors of a symmetric matrix, from one tridiagonalisation."""
 
 import numpy as np
-from scipy.linalg import eigh_tridiagonal, lapack
+from scipy.linalg import eig_banded, eigvalsh_tridiagonal, lapack
 
 from mdsref.bounds import EPS, Doubles
 
@@ -11,11 +11,13 @@ def eigenpairs(B: Doubles, k: int) -> tuple[Doubles, Doubles, Doubles]:
     n = len(B)
     work = int(lapack.dsytrd_lwork(n, lower=1)[0])
     reflectors, diagonal, beside, tau, _ = lapack.dsytrd(B.T, lower=1, lwork=work, overwrite_a=1)
-    values = eigh_tridiagonal(diagonal, beside, eigvals_only=True, lapack_driver="sterf")
+    values = np.asarray(eigvalsh_tridiagonal(diagonal, beside, lapack_driver="sterf"), dtype=float)
     wanted = [0, *range(n - k, n)]
     vectors = _by_inverse_iteration(diagonal, beside, values[wanted]) if 4 * k < n else None
     if vectors is None:
-        vectors = eigh_tridiagonal(diagonal, beside, lapack_driver="stevd")[1][:, wanted]
+        # Divide and conquer, which is sure on ties. Older SciPy offers it only for banded matrices.
+        band = np.array([diagonal, np.append(beside, 0)])
+        vectors = np.asarray(eig_banded(band, lower=True)[1][:, wanted], dtype=float)
     # LAPACK's dormtr, which SciPy does not wrap, is this call.
     vectors[1:] = lapack.dormqr("L", "N", reflectors[1:, :-1], tau, vectors[1:], 64 * (k + 66))[0]
     return values[::-1], vectors[:, :0:-1], vectors[:, 0]

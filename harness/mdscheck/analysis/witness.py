@@ -83,9 +83,9 @@ def _measure(table: Scaled, objects: Objects, x: Doubles) -> tuple[float, float]
         D = table[rows] if len(x) == len(table) else table[np.ix_(objects[rows], objects)]
         E = D * D
         change = np.abs(np.square(_most_lenient(table, D, x, rows)) - E)
-        value -= x[rows] @ (E @ x) / 2
-        allowance += size[rows] @ ((change + (len(x) + 4) * EPS * (E + change)) @ size) / 2
-    return float(value), float(allowance)
+        value -= float(x[rows] @ (E @ x)) / 2
+        allowance += float(size[rows] @ ((change + (len(x) + 4) * EPS * (E + change)) @ size)) / 2
+    return value, allowance
 
 
 def _proves(table: Scaled, objects: Objects, x: Doubles) -> bool:

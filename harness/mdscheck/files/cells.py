@@ -26,6 +26,17 @@ def is_word(cell: str) -> bool:
     return not is_number(cell) and cell.strip() not in _MISSING
 
 
+def is_grouped(cell: str) -> bool:
+    """Whether the cell is a number with thousands separators, which is refused by that name."""
+    return _GROUPED.fullmatch(cell) is not None
+
+
+def could_be_labels(cells: Sequence[str]) -> bool:
+    """Whether cells are distinct, and none of them is a number with a fraction or a sign."""
+    measured = (is_number(cell) and any(mark in cell for mark in ".,-") for cell in cells)
+    return len(set(cells)) == len(cells) and not any(measured)
+
+
 def parse(cells: list[str]) -> tuple[Floats, dict[int, str]]:
     """The cells as correctly rounded doubles, NaN where there is no number; and the words by position."""
     joined = "".join(cells)
@@ -43,7 +54,7 @@ def parse(cells: list[str]) -> tuple[Floats, dict[int, str]]:
 
 def not_a_number(cell: str, place: str) -> MdscheckError:
     """The error for a word where a number belongs."""
-    hint = " Save numbers without thousands separators." if _GROUPED.fullmatch(cell) else ""
+    hint = " Save numbers without thousands separators." if is_grouped(cell) else ""
     return MdscheckError(f"{place}: {quote(cell)} is not a number.{hint}")
 
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.cells import is_number, is_word, not_a_number, parse, specimens, typed_numbers
+from mdscheck.files.cells import is_grouped, is_word, not_a_number, parse, specimens, typed_numbers
 from mdscheck.files.labels import Labels, quote
 from mdscheck.files.rounding import Floats
 from mdscheck.files.sheets import HEAD, Line
@@ -34,7 +34,8 @@ class Row:
     @property
     def is_wordy(self) -> bool:
         """Whether it reads as a header or a title, and not as data with a stray word."""
-        return len(self.words) > int(np.count_nonzero(~np.isnan(self.rest)))
+        words = sum(not is_grouped(word) for word in self.words.values())
+        return words > int(np.count_nonzero(~np.isnan(self.rest)))
 
 
 def read_rows(lines: Iterable[Line]) -> list[Row]:
@@ -65,9 +66,14 @@ def skip_titles(rows: list[Row]) -> list[Row]:
     start = 0
     for index, row in enumerate(rows[:HEAD]):
         if row.is_wordy:
-            start = index
+            # Under a wide header with an empty corner, a short row is the start of a triangle.
+            if rows[start].first or rows[start].width <= row.width + 1:
+                start = index
         elif row.width >= wide and not np.isnan(row.rest).all():
             break
+    else:
+        # No row is all numbers. Start at the top, so that the first wrong cell gets named.
+        start = next((index for index, row in enumerate(rows[:HEAD]) if row.is_wordy), 0)
     # A word alone is a title, unless it starts a lower triangle.
     while start + 1 < min(len(rows), HEAD) and rows[start].width == 1 and is_word(rows[start].first):
         following = [row.width for row in rows[start + 1 : start + 3]]
@@ -100,9 +106,3 @@ def fill(body: Sequence[Row], width: int, labelled: bool, *, flush_right: bool =
     cells = ((row.line, cell) for row in body for cell in (*row.specimens, *[row.first][labelled:]))
     labels = tuple(row.first for row in body) if labelled else None
     return Block(values, rows=labels, written=typed_numbers(cells))
-
-
-def could_be_labels(cells: Sequence[str]) -> bool:
-    """Whether cells are distinct, and none of them is a number with a fraction or a sign."""
-    measured = (is_number(cell) and any(mark in cell for mark in ".,-") for cell in cells)
-    return len(set(cells)) == len(cells) and not any(measured)

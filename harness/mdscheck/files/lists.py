@@ -7,8 +7,15 @@ from itertools import islice
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.cells import is_number, is_word, not_a_number, parse, specimens, typed_numbers
-from mdscheck.files.grid import could_be_labels
+from mdscheck.files.cells import (
+    could_be_labels,
+    is_number,
+    is_word,
+    not_a_number,
+    parse,
+    specimens,
+    typed_numbers,
+)
 from mdscheck.files.labels import quote
 from mdscheck.files.rounding import Floats
 from mdscheck.files.sheets import Line, Sheet
@@ -59,7 +66,8 @@ def is_pairs(head: list[Line]) -> bool:
 
 
 def _has_header(head: list[Line]) -> bool:
-    return is_word(head[0][1][-1])
+    heading = head[0][1][-1]
+    return is_word(heading) and not any(map(str.isdigit, heading))
 
 
 def read_pairs(sheet: Sheet, head: list[Line]) -> Block:

@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.cells import is_number, is_word
-from mdscheck.files.grid import Row, could_be_labels, fill, read_rows, skip_titles, title_notes
+from mdscheck.files.cells import could_be_labels, is_number, is_word
+from mdscheck.files.grid import Row, fill, read_rows, skip_titles, title_notes
 from mdscheck.files.labels import Labels, match, mismatch, quote
 from mdscheck.files.sheets import Sheet
 from mdscheck.files.sources import Block
@@ -41,6 +41,8 @@ def _starts_with_header(rows: list[Row]) -> bool:
         return could_be_labels(top.cells) or match([row.first for row in below], top.cells) is not None
     if is_number(top.first):
         return False
+    if _acts_as_distances(top, below):
+        raise _labels_or_distances(top)
     if top.first:
         return top.width == len(below) + 1 and is_word(top.first) and not _shrinks(rows)
     firsts = [row.first for row in below]
@@ -56,11 +58,25 @@ def _starts_with_header(rows: list[Row]) -> bool:
         np.isnan(part).all() for part in (below[0].rest[1:], below[-1].rest)
     )
     if not one_triangle and could_be_labels(firsts):
-        raise MdscheckError(
-            f"line {top.line} may hold labels or distances. If labels, type a word in the empty corner "
-            "cell; if distances, put zeros on the diagonal."
-        )
+        raise _labels_or_distances(top)
     return one_triangle
+
+
+def _acts_as_distances(top: Row, below: list[Row]) -> bool:
+    """Whether would-be labels are fractions that obey the triangle inequality, under a damaged first cell."""
+    if top.first.isalpha() and top.first.lower() not in ("inf", "nan", "na"):
+        return False
+    if len(top.rest) != len(below[0].rest) or could_be_labels(top.cells[1:]) or below[0].rest[0] != 0:
+        return False
+    a, b, c = top.rest[0], top.rest[1:], below[0].rest[1:]
+    return bool(((np.abs(a - b) <= 1.01 * c) & (c <= 1.01 * (a + b))).all())
+
+
+def _labels_or_distances(top: Row) -> MdscheckError:
+    return MdscheckError(
+        f"line {top.line} may hold labels or distances. If labels, type a word in the corner cell; "
+        "if distances, put zeros all along the diagonal."
+    )
 
 
 def _shrinks(rows: list[Row]) -> bool:

@@ -7,8 +7,8 @@ from itertools import islice
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.cells import is_number, is_word
-from mdscheck.files.grid import Row, could_be_labels, fill, read_rows, skip_titles, title_notes
+from mdscheck.files.cells import could_be_labels, is_number, is_word
+from mdscheck.files.grid import Row, fill, read_rows, skip_titles, title_notes
 from mdscheck.files.labels import is_counter, match, quote
 from mdscheck.files.rounding import Floats
 from mdscheck.files.sheets import Line, Sheet
@@ -16,7 +16,7 @@ from mdscheck.files.sources import Block
 from mdscheck.files.tables import Table
 
 _LABEL_HEADING = re.compile(
-    r"(.*[\W_])?(id|name|label)s?|#?(sample|object|row|site)?(id|names?)?|index|group|Unnamed: 0",
+    r"(.*[\W_])?(id|name|label)s?|#?(sample|object|row|site)(id|names?)?|index|group|Unnamed: 0",
     re.IGNORECASE,
 )
 _AXIS_HEADING = re.compile(r"x|0|[a-z._ ]*[01]", re.IGNORECASE)
@@ -40,7 +40,7 @@ def read_points(sheet: Sheet, table: Table | None) -> Block:
             f"the header on line {rows[0].line} has {len(header)} cells, but the rows have {width}."
         )
     firsts = [row.first for row in body]
-    corner = header[0] if header and len(header) == width else None
+    corner = header[0] if header and len(header) == width and (header[0] or rows[0].is_wordy) else None
     others = np.array([row.rest for row in body])
     labelled = width > 1 and holds_labels(
         firsts, corner, others, table, headless=bool(header) and corner is None
@@ -58,7 +58,7 @@ def _read_ordination(lines: Iterator[Line]) -> Block:
     for number, cells in lines:
         if cells[0] == "Site" and len(cells) == 3 and cells[1].isdecimal() and 0 < len(cells[1]) < 9:
             body = read_rows(islice(lines, int(cells[1])))
-            if len(body) != int(cells[1]) or str(_common_width(body) - 1) != cells[2]:
+            if len(body) != int(cells[1]) or str(_common_width(body) - 1) != cells[2].strip():
                 raise MdscheckError(f"the Site section does not have the size that line {number} states.")
             block = _fill(body, labelled=True)
             block.notes = ["Read the Site section of a scikit-bio ordination."]
@@ -87,7 +87,7 @@ def _is_numeric_header(rows: list[Row], table: Table | None) -> bool:
     """Whether the first row numbers the axes, as pandas' 0,1 does, and is not a point."""
     top, below = rows[0], rows[1:]
     if not top.first:
-        return bool(below) and all(row.first for row in below)
+        return bool(below) and is_counter(top.cells[1:])
     axes = top.cells[is_word(top.first) :]
     if not axes or not below or not is_counter(axes):
         return False
@@ -109,7 +109,7 @@ def holds_labels(
     cells: Sequence[str], heading: str | None, others: Floats, table: Table | None, *, headless: bool = False
 ) -> bool:
     """Whether a map's first column holds labels and not an axis. ``headless``: the header skips it."""
-    if heading is not None and _LABEL_HEADING.fullmatch(heading):
+    if heading == "" or _LABEL_HEADING.fullmatch(heading or ""):
         return True
     if heading is not None and _AXIS_HEADING.fullmatch(heading) and not all(map(is_word, cells)):
         return bool(table and table.labels and match(table.labels, cells) and not is_counter(cells))
@@ -122,7 +122,7 @@ def holds_labels(
     numbers = [float(cell.replace(",", ".")) for cell in cells if is_number(cell)]
     like_ids = len(set(numbers)) == len(cells) and all(x >= 0 and x.is_integer() for x in numbers)
     counts = like_ids and max(numbers) - min(numbers) == len(cells) - 1 and min(numbers) <= 1 < len(cells) - 1
-    if headless or counts or (like_ids and bool((others % 1 > 0).any())):
+    if headless or counts or (like_ids and bool((others > np.floor(others)).any())):
         raise MdscheckError(
             f"the first column ({quote(cells[0])}, …) may hold labels or an axis. "
             "Give the file a full header in which that column is called 'label' or 'axis1'."

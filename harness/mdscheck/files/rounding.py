@@ -49,7 +49,7 @@ class Rounding:
         """For each of these saved entries, the most that it can differ from the number before saving."""
         size = np.abs(np.asarray(values, dtype=float))
         if self.decimals is None or self.digits is None:
-            return size * (self.epsilon / 2)
+            return np.asarray(size * (self.epsilon / 2))
         with np.errstate(divide="ignore"):
             # The nudge keeps a power of ten in its own decade, whichever way its logarithm rounds.
             leading = np.floor(np.log10(size) + 1e-13)
@@ -100,7 +100,13 @@ def _from_sample(sample: Floats, dtype: np.dtype[Any]) -> Rounding:
     decimals, digits = _count(shortest)
     epsilon = float(np.finfo(dtype).eps)
     whole = decimals <= 0 and bool(sample[-1] < 1e15)
-    if dtype.itemsize < 8 and digits > np.finfo(dtype).precision:
+    # The smallest entries of a float32 array show whether it was rounded to some decimals as well.
+    low = sample[:4].astype(dtype)[-1]
+    if (
+        dtype.itemsize < 8
+        and digits > np.finfo(dtype).precision + 1
+        and 10.0**-decimals <= 4 * np.spacing(low)
+    ):
         return Rounding(dtype.name, epsilon=epsilon, whole=whole, looks_exact=whole)
     if digits >= _FULL_DIGITS:
         return Rounding(decimals=decimals, digits=digits)
@@ -135,10 +141,10 @@ def _went_through_float32(sample: Floats, rounding: Rounding) -> bool:
     if (rounding.digits or 0) < 8 or not 1e-37 < sample[0] <= sample[-1] < 1e38:
         return False
     single, bound = sample.astype(np.float32), rounding.bound(sample)
-    if sample.size >= 4 and _are_shortest_float32(sample):
+    bits = np.log2(np.maximum(np.spacing(single) / (2 * bound), 1)).sum()
+    if bits > 16 and (np.abs(sample - single) <= bound).all():
         return True
-    evidence = np.log2(np.maximum(np.spacing(single) / (2 * bound), 1)).sum()
-    return bool(evidence > 16 and (np.abs(sample - single) <= bound).all())
+    return bool(bits > 8) and _are_shortest_float32(sample)
 
 
 def _are_shortest_float32(sample: Floats) -> bool:

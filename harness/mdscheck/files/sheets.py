@@ -84,7 +84,9 @@ def _separator(lines: list[str]) -> str:
             for cells in _split(lines, separator)
         )
         # Spaces occur in titles and labels too, and they are right for a single column.
-        return found / 2 + 0.1 if separator == " " else found
+        if separator == " ":
+            return found / 2 + 0.1
+        return found + 0.2 * (2 * sum(separator in line for line in lines) > len(lines))
 
     return max(_SEPARATORS, key=score)
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mdscheck.errors import MdscheckError
+from mdscheck.files.cells import could_be_labels, is_word
 from mdscheck.files.labels import Labels, quote
 from mdscheck.files.rounding import Floats
 from mdscheck.files.sheets import Sheet, TextSheet, open_workbook
@@ -67,16 +68,17 @@ def open_source(source: Source) -> Block | Sheet:
     # Whoever made a DataFrame has imported pandas.
     if "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame):
         return _from_frame(source)
+    # scikit-bio's DistanceMatrix
+    ids = getattr(source, "ids", None)
     try:
-        array = np.asanyarray(source)
+        array = np.asanyarray(getattr(source, "data", source) if isinstance(ids, tuple) else source)
     except (TypeError, ValueError):
         raise MdscheckError("not an array of numbers: its rows must all have the same length.") from None
     _check_array(array)
     block = _from_array(array, copy=True)
     if (mask := getattr(array, "mask", None)) is not None:
         block.values[mask] = np.nan
-    # scikit-bio's DistanceMatrix
-    if (ids := getattr(source, "ids", None)) is not None:
+    if isinstance(ids, tuple):
         block.rows = _labels(ids)
     return block
 
@@ -122,13 +124,7 @@ def _from_frame(frame: "pd.DataFrame") -> Block:
     import pandas as pd
 
     check_size(max(frame.shape) - 1)
-    if (
-        frame.shape[1] > 1
-        and (
-            frame.columns[0] == "Unnamed: 0" or pd.to_numeric(frame.iloc[:, 0], errors="coerce").isna().all()
-        )
-        and frame.iloc[:, 0].notna().any()
-    ):
+    if frame.shape[1] > 1 and _is_label_column(frame.iloc[:, 0]):
         frame = frame.iloc[:, 1:].set_axis(pd.Index(frame.iloc[:, 0]))
     for column, dtype in enumerate(frame.dtypes):
         if dtype.kind not in "fiub":
@@ -150,6 +146,16 @@ def _from_frame(frame: "pd.DataFrame") -> Block:
     if any(dtype == np.float32 for dtype in frame.dtypes):
         block.dtype = np.dtype(np.float32)
     return block
+
+
+def _is_label_column(column: "pd.Series[Any]") -> bool:
+    """Whether a DataFrame's first column is an index that was not made one."""
+    if column.name == "Unnamed: 0":
+        return True
+    cells = column.tolist()
+    if not all(isinstance(cell, str) for cell in cells):
+        return False
+    return 2 * sum(map(is_word, cells)) > len(cells) or could_be_labels(cells)
 
 
 def _labels(names: Any) -> Labels:

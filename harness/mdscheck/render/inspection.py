@@ -156,14 +156,15 @@ def _spectrum(inspection: Inspection) -> Iterator[str]:
     negative = [value for value in reversed(values) if value < -noise]
     for title, part in (("positive", positive), ("negative", negative)):
         if part:
-            yield f"{len(part):,} {title}: {_some([_squared(inspection, x) for x in part[:_NAMED]], len(part))}"
+            shown = [_squared(inspection, value) for value in part[:_NAMED]]
+            yield f"{len(part):,} {title}: {_some(shown, len(part))}"
     if rest := [value for value in values if abs(value) <= noise]:
         span = f", from {_squared(inspection, rest[-1])} to {_squared(inspection, rest[0])}"
         yield f"{len(rest):,} " + (f"within what rounding can do{span}" if any(rest) else "zero")
     if inspection.tie_at_cut:
         yield (
-            f"Eigenvalues {inspection.k} and {inspection.k + 1} tie, as far as the digits tell, so right maps "
-            "from different tools may differ even in their distances."
+            f"Eigenvalues {inspection.k} and {inspection.k + 1} tie, as far as the digits tell, so right "
+            "maps from different tools may differ even in their distances."
         )
     if values[-1] < 0:
         yield f"Do the negative eigenvalues matter? {_negatives(inspection)}"
@@ -233,7 +234,8 @@ def _distances(inspection: Inspection) -> Iterator[str]:
         yield "The map reproduces every distance."
         return
     share = _percent(distortion.mean_error / distortion.mean_distance)
-    yield f"The map is off by {distortion.mean_error:.3g} on average, {share} of the mean distance. Most distorted:"
+    error = f"{distortion.mean_error:.3g}"
+    yield f"The map is off by {error} on average, {share} of the mean distance. Most distorted:"
     names = [" to ".join(_label(inspection, label) for label in pair.labels) for pair in worst]
     width = max(map(len, names))
     for name, pair in zip(names, worst, strict=True):

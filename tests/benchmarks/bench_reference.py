@@ -1,8 +1,9 @@
 """Measure ``mdsref.spectrum`` at 50 digits against mpmath and Arb, and print a Markdown table.
 
-Times are CPU seconds of this process on one thread. ``spectrum`` is timed from the table to the mpmath
-results, proof included; its rivals are given the Gram matrix ready made. Each row reports the worst of three
-kinds of table, and the exit status is 1 if a target is missed.
+Both sides of a comparison run in one fresh process, on one thread, and times are its CPU seconds.
+``spectrum`` is timed from the table to the mpmath results, proof included; its rivals are given the Gram
+matrix ready made. Each row reports the worst of three kinds of table. The exit status is 1 if a target is
+missed.
 """
 
 import argparse
@@ -11,8 +12,8 @@ import resource
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from typing import NamedTuple
+from concurrent.futures import Future, ProcessPoolExecutor
+from typing import Any, NamedTuple
 
 import flint
 import mpmath
@@ -27,6 +28,9 @@ KINDS = ("generic", "planar cloud", "cycle")
 SMALL_SIZES = (10, 20, 50, 100)
 MEDIUM, LARGE = 200, 1000
 
+Runs = dict[str, Future[Any]]
+"""A measurement for each kind of table."""
+
 
 class Row(NamedTuple):
     work: str
@@ -40,10 +44,10 @@ def table(kind: str, n: int) -> Array:
     rng = np.random.default_rng(n)
     if kind == "generic":
         upper = np.triu(rng.uniform(1, 2, (n, n)), 1)
-        return upper + upper.T
+        return np.asarray(upper + upper.T)
     if kind == "planar cloud":
         points = rng.normal(size=(n, 2))
-        return np.linalg.norm(points[:, None] - points, axis=2)
+        return np.asarray(np.linalg.norm(points[:, None] - points, axis=2))
     steps = np.abs(np.arange(n)[:, None] - np.arange(n))
     return np.minimum(steps, n - steps).astype(float)
 
@@ -76,24 +80,28 @@ def time_arb(D: Array) -> float:
     return seconds(lambda: B.eig(right=True, algorithm="approx"))
 
 
-def speedup(n: int, against: str, rival: Callable[[Array], float], target: int) -> Row:
-    times = {kind: (rival(table(kind, n)), time_spectrum(table(kind, n))) for kind in KINDS}
+def side_by_side(kind: str, n: int, rival: Callable[[Array], float]) -> tuple[float, float]:
+    D = table(kind, n)
+    return rival(D), time_spectrum(D)
+
+
+def medium_and_large(kind: str) -> tuple[float, float, float]:
+    """The seconds at both sizes, and the peak resident gigabytes of the process."""
+    medium, large = time_spectrum(table(kind, MEDIUM)), time_spectrum(table(kind, LARGE))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return medium, large, peak / 1e9
+
+
+def speedup(n: int, against: str, target: int, runs: Runs) -> Row:
+    times = {kind: run.result() for kind, run in runs.items()}
     kind, (theirs, ours) = min(times.items(), key=lambda item: item[1][0] / item[1][1])
     measured = f"{theirs / ours:.1f} times faster ({kind}: {ours:.3g} s against {theirs:.3g} s)"
     wanted = f"{target} times faster" if target > 1 else "faster"
     return Row(f"n = {n}", against, wanted, measured, theirs > target * ours)
 
 
-def measure_large(kind: str) -> tuple[float, float, float]:
-    """The seconds at both sizes and the peak resident gigabytes. Needs a process of its own."""
-    medium, large = time_spectrum(table(kind, MEDIUM)), time_spectrum(table(kind, LARGE))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return medium, large, peak / 1e9
-
-
-def growth() -> list[Row]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        results = dict(zip(KINDS, pool.map(measure_large, KINDS), strict=True))
+def growth(runs: Runs) -> list[Row]:
+    results = {kind: run.result() for kind, run in runs.items()}
     kind, (medium, large, _) = max(results.items(), key=lambda item: item[1][1] / item[1][0])
     peak = max(gigabytes for _, _, gigabytes in results.values())
     work, cubic = f"n = {LARGE:,}", (LARGE // MEDIUM) ** 3
@@ -110,17 +118,31 @@ def growth() -> list[Row]:
     ]
 
 
+def measure(quick: bool, jobs: int) -> list[Row]:
+    eigsy = f"`mpmath.eigsy` ({mpmath.libmp.BACKEND} backend)"
+    contests = [] if quick else [(MEDIUM, eigsy, 150, time_eigsy)]
+    contests.append((MEDIUM, '`acb_mat.eig(right=True, algorithm="approx")`', 8, time_arb))
+    contests += [(n, eigsy, 1, time_eigsy) for n in SMALL_SIZES]
+
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
+
+        def start(work: Callable[..., object], *arguments: object) -> Runs:
+            return {kind: pool.submit(work, kind, *arguments) for kind in KINDS}
+
+        started = [
+            (n, against, target, start(side_by_side, n, rival)) for n, against, target, rival in contests
+        ]
+        large = [] if quick else growth(start(medium_and_large))
+        return [speedup(*contest) for contest in started] + large
+
+
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="leave out eigsy at n = 200, and n = 1,000")
-    quick = parser.parse_args(argv).quick
+    parser.add_argument("--jobs", type=int, default=2, help="comparisons to run at once (default: 2)")
+    options = parser.parse_args(argv)
 
-    eigsy = f"`mpmath.eigsy` ({mpmath.libmp.BACKEND} backend)"
-    rows = [] if quick else [speedup(MEDIUM, eigsy, time_eigsy, 150)]
-    rows.append(speedup(MEDIUM, '`acb_mat.eig(right=True, algorithm="approx")`', time_arb, 8))
-    rows += [speedup(n, eigsy, time_eigsy, 1) for n in SMALL_SIZES]
-    rows += [] if quick else growth()
-
+    rows = measure(options.quick, options.jobs)
     print("| Work | Against | Target | Measured, worst of three tables | Met |\n|---|---|---|---|---|")
     for row in rows:
         print("|", " | ".join([*row[:-1], "yes" if row.met else "no"]), "|")

@@ -49,7 +49,7 @@ def table(kind: str, n: int) -> Array:
         points = rng.normal(size=(n, 2))
         return np.asarray(np.linalg.norm(points[:, None] - points, axis=2))
     steps = np.abs(np.arange(n)[:, None] - np.arange(n))
-    return np.minimum(steps, n - steps).astype(float)
+    return np.asarray(np.minimum(steps, n - steps), dtype=float)
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -52,7 +52,9 @@ class Scaled:
     @property
     def unit(self) -> float:
         """Eigenvalues are reported in squares of this length: 1, unless they would not fit a double."""
-        return 1.0 if abs(self.power) <= 480 else float(f"1e{round((self.power - 1) * math.log10(2))}")
+        if abs(self.power) <= 480:
+            return 1.0
+        return float(f"1e{max(round((self.power - 1) * math.log10(2)), -307)}")
 
     @property
     def square(self) -> float:

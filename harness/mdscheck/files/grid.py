@@ -1,6 +1,6 @@
 """A sheet as rows of numbers, with the text that is needed to find its header and labels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -10,8 +10,8 @@ from mdscheck.errors import MdscheckError
 from mdscheck.files.cells import is_grouped, is_word, not_a_number, parse, specimens, typed_numbers
 from mdscheck.files.labels import Labels, quote
 from mdscheck.files.rounding import Floats
-from mdscheck.files.sheets import HEAD, Line
-from mdscheck.files.sources import MAX_OBJECTS, Block, check_size
+from mdscheck.files.sheets import HEAD, Line, NumericLine, TextSheet
+from mdscheck.files.sources import Block, check_size
 
 
 @dataclass(frozen=True)
@@ -40,20 +40,28 @@ class Row:
 
 def read_rows(lines: Iterable[Line]) -> list[Row]:
     """The rows of a sheet, without an empty margin on the left."""
-    remaining = iter(lines)
+    remaining: Iterator[Line | NumericLine] = lines.quickly() if isinstance(lines, TextSheet) else iter(lines)
     head = list(islice(remaining, HEAD))
     if not head:
         raise MdscheckError("the file holds no data.")
-    # A title may stand in the margin's place, so only rows of several cells measure it.
-    margin = min((_indent(cells) for _, cells in head if _indent(cells) < len(cells) - 1), default=0)
+    # A title may stand in the margin, so only rows of several cells measure it.
+    split = [line[1] for line in head if not isinstance(line, NumericLine)]
+    margin = min((_indent(cells) for cells in split if _indent(cells) < len(cells) - 1), default=0)
     rows: list[Row] = []
-    for number, cells in chain(head, remaining):
-        if max(len(rows), len(cells) - margin) > MAX_OBJECTS + HEAD:
-            check_size(max(len(rows), len(cells) - margin - 1))
-        first, *rest = cells[min(margin, _indent(cells)) :] if margin else cells
-        text = tuple(cell.strip() for cell in (first, *rest)) if len(rows) < HEAD else ()
-        rows.append(Row(number, first.strip(), *parse(rest), specimens(rest), "" in rest, text))
+    for line in chain(head, remaining):
+        row = _row(line, margin, keep_text=len(rows) < HEAD)
+        check_size(max(len(rows), row.width) - HEAD)
+        rows.append(row)
     return rows
+
+
+def _row(line: Line | NumericLine, margin: int, keep_text: bool) -> Row:
+    if isinstance(line, NumericLine):
+        return Row(line.number, line.first, line.rest, {}, line.specimens, False, ())
+    number, cells = line
+    first, *rest = cells[min(margin, _indent(cells)) :] if margin else cells
+    text = tuple(cell.strip() for cell in (first, *rest)) if keep_text else ()
+    return Row(number, first.strip(), *parse(rest), specimens(rest), "" in rest, text)
 
 
 def _indent(cells: list[str]) -> int:

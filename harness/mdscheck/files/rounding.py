@@ -50,13 +50,19 @@ class Rounding:
         size = np.abs(np.asarray(values, dtype=float))
         if self.decimals is None or self.digits is None:
             return np.asarray(size * (self.epsilon / 2))
-        with np.errstate(divide="ignore"):
-            # The nudge keeps a power of ten in its own decade, whichever way its logarithm rounds.
-            leading = np.floor(np.log10(size) + 1e-13)
+        # Under fixed decimals not even the largest entry has a coarser last digit.
+        largest = np.fmax.reduce(size, axis=None, initial=0)
+        leading = _decade(largest if _decade(largest) < self.digits - self.decimals else size)
         place = np.fmax(leading + (1 - self.digits), -self.decimals)
         index = np.minimum(place - _LOWEST_POWER, len(_HALF_POWERS) - 1).astype(np.intp)
         # A printed number was rounded to binary twice: before it was saved, and when it was read.
         return np.asarray(_HALF_POWERS[index] + size * self.epsilon)
+
+
+def _decade(size: ArrayLike) -> Floats:
+    with np.errstate(divide="ignore"):
+        # The nudge keeps a power of ten in its own decade, whichever way its logarithm rounds.
+        return np.asarray(np.floor(np.log10(size) + 1e-13))
 
 
 def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = ()) -> Rounding:

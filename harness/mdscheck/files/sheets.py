@@ -1,15 +1,19 @@
 """Delimited text and workbooks as rows of text cells."""
 
 import csv
+import re
 import warnings
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.cells import is_number
+from mdscheck.files.cells import is_number, specimens
 from mdscheck.files.labels import quote, some
+from mdscheck.files.rounding import Floats
 from mdscheck.output import one_line
 
 HEAD = 40
@@ -17,10 +21,20 @@ HEAD = 40
 
 MAX_WORKBOOK_OBJECTS = 2_000
 
+_LONG = 400
 _SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", " ": "space"}
 
 Line = tuple[int, list[str]]
 """A line's number and its cells, without the empty ones at the end."""
+
+
+class NumericLine(NamedTuple):
+    """A line that is all numbers after its first cell."""
+
+    number: int
+    first: str
+    rest: Floats
+    specimens: list[str]
 
 
 class Sheet(Protocol):
@@ -47,11 +61,40 @@ class TextSheet:
                     yield number, line
 
     def __iter__(self) -> Iterator[Line]:
+        return self._cells(self.lines())
+
+    def quickly(self) -> Iterator[Line | NumericLine]:
+        """The same lines, but past the head numpy parses those that are long and plainly numeric."""
+        lines = self.lines()
+        yield from islice(self._cells(lines), HEAD)
+        for number, line in lines:
+            if len(line) > _LONG and (numeric := self._numeric(number, line)):
+                yield numeric
+            else:
+                yield from islice(self._cells(chain([(number, line)], lines)), 1)
+
+    def _numeric(self, number: int, line: str) -> NumericLine | None:
+        separator = self._separator
+        start = re.match(f' *("[^"]+"|[^"\\s{separator}][^"\t{separator}]*){separator}', line)
+        if not start:
+            return None
+        rest = line[start.end() :].rstrip(separator + " \n")
+        delimiter = None if separator == " " else separator
+        if not rest.strip():
+            return None
+        try:
+            numbers = np.loadtxt([rest], delimiter=delimiter, comments=None, ndmin=1)
+        except ValueError:
+            return None
+        typed = specimens(rest[:_LONG].split(delimiter)[:-1])
+        return NumericLine(number, start[1].strip('"').strip(), numbers, typed)
+
+    def _cells(self, lines: Iterable[tuple[int, str]]) -> Iterator[Line]:
         number = 0
 
         def texts() -> Iterator[str]:
             nonlocal number
-            for number, line in self.lines():  # noqa: B007
+            for number, line in lines:  # noqa: B007
                 yield line
 
         try:

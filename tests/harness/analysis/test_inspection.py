@@ -136,7 +136,8 @@ def test_the_worst_triple_and_pairs_agree_with_brute_force():
     )
     worst = found.metric.worst
     assert not found.metric.holds
-    assert (worst.objects, worst.direct, worst.legs) == ((a, via, b), D[a, b], (D[a, via], D[via, b]))
+    assert worst.objects == (a, via, b)
+    assert [worst.direct, *worst.legs] == D[[a, a, via], [b, via, b]].tolist()
     assert len(found.distortion.shepard) == 91
 
 
@@ -153,7 +154,7 @@ def test_distortion_over_several_blocks():
 def test_tied_eigenvalues_keep_all_their_axes(k):
     for n in [*range(4, 41), 300]:
         Y = np.array(inspect((1 - np.eye(n)) / 3, k).coordinates) * 3
-        assert Y.T @ Y == pytest.approx(np.eye(k) / 2, abs=1e-12)
+        assert pytest.approx(np.eye(k) / 2, abs=1e-12) == Y.T @ Y
         assert Y.sum(axis=0) == pytest.approx(0, abs=1e-12)
 
 

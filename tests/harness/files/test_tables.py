@@ -276,3 +276,31 @@ def test_npy_input_loads_only_numpy(tmp_path, distances):
         "print(sorted({'pandas', 'scipy', 'openpyxl'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True) == "[]\n"
+
+
+@pytest.mark.parametrize("lower", [False, True])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"sep": "\t"},
+        {"sep": " ", "quoting": 2},
+        {"sep": ";", "decimal": ","},
+        {"header": False, "index": False},
+    ],
+)
+def test_long_lines_keep_every_bit_and_label(tmp_path, options, lower):
+    distances = squareform(pdist(np.random.default_rng(0).normal(size=(70, 3))))
+    labels = tuple(("0{}", "a {}", "a,{}", 'a"{}')[i % 4].format(i) for i in range(70))
+    frame = pd.DataFrame(distances, labels, labels).where(np.tri(70, dtype=bool) | (not lower))
+    frame.to_csv(tmp_path / "d.csv", **options)
+    table = read_table(tmp_path / "d.csv")
+    assert np.array_equal(table.values, distances)
+    assert table.labels == (None if "index" in options else labels)
+
+
+def test_a_word_far_down_a_large_file_is_named(saved):
+    rows = [["0" if i == j else "1.2345678" for j in range(70)] for i in range(70)]
+    rows[60][65] = "#REF!"
+    with pytest.raises(MdscheckError, match="line 61, column 66: '#REF!'"):
+        read_table(saved("\n".join(map(",".join, rows))))

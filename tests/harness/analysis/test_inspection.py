@@ -188,3 +188,13 @@ def test_the_report_answers_first_and_is_safe_to_print():
     assert "Do the negative eigenvalues matter?" in prose
     assert "Why do the percentages differ" in prose
     assert "percentages differ" not in text(inspect([3, 5, 4]))
+
+
+@pytest.mark.parametrize(("n", "k"), [(49, 2), (50, 3), (97, 5), (146, 40), (333, 4)])
+def test_the_spectrum_and_the_map_agree_with_a_full_decomposition(n, k):
+    D = cloud(n, 60, "cityblock")
+    values, vectors = np.linalg.eigh(gram(D))
+    found = inspect(D, k)
+    Y, expected = np.array(found.coordinates), vectors[:, -k:] * np.sqrt(values[-k:])
+    assert found.eigenvalues == pytest.approx(values[::-1], abs=1e-12 * values[-1])
+    assert np.abs(Y @ Y.T - expected @ expected.T).max() < 1e-12 * values[-1]

@@ -145,7 +145,7 @@ def _solve(table: Scaled, k: int) -> _Spectrum:
     E = table[:]
     # Weyl's inequality, with the largest row sum of the change in E/2 as a bound on its norm.
     slack = table.slack(E.max(axis=1))
-    moved = float((slack * (E.sum(axis=1) + len(E) * slack / 2)).max())
+    moved = float((slack * (E.sum(axis=1) + len(E) * slack / 2)).max()) + len(E) * table.blur
     E *= E
     arithmetic = 2 * len(E) ** 0.5 * EPS * norm(E)
     values, vectors, lowest = eigenpairs(centre(E), k)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mdscheck.files import Rounding, Table
+from mdscheck.files.rounding import cancellation
 from mdsref.bounds import Doubles, exponent
 
 
@@ -19,12 +20,16 @@ class Scaled:
     power: int
     rounding: Rounding
     """The rounding that a verdict must allow for."""
+    blur: float
+    """What the program that computed the distances can have done to any scaled square."""
 
     @classmethod
     def of(cls, table: Table) -> "Scaled":
         """Numbers that look exact are taken at their word."""
-        rounding = Rounding() if table.rounding.looks_exact else table.rounding
-        return cls(table, exponent(table.values), rounding)
+        power = exponent(table.values)
+        if table.rounding.looks_exact:
+            return cls(table, power, Rounding(), 0.0)
+        return cls(table, power, table.rounding, 4 * cancellation(table.rounding.epsilon))
 
     def __len__(self) -> int:
         return len(self.table.values)
@@ -42,12 +47,8 @@ class Scaled:
 
     def slack(self, entries: Doubles) -> Doubles:
         """How far from the truth each of these scaled entries can be."""
-        rounding = self.rounding
-        # Computing a distance costs a few units in the last place before it is ever saved.
-        slack = entries * (2 * rounding.epsilon) + self.down(np.array(self.table.asymmetry))
-        if rounding.digits is None or rounding.digits > 16:
-            return slack + entries * (rounding.epsilon / 2)
-        return slack + self.down(rounding.bound(self.up(entries)))
+        slack = self.down(self.rounding.bound(self.up(entries)) + self.table.asymmetry)
+        return slack + self.blur / (entries + self.blur**0.5) if self.blur else slack
 
     @property
     def unit(self) -> float:

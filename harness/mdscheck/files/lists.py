@@ -30,9 +30,10 @@ def is_condensed(head: list[Line]) -> bool:
     return one_row or all(len(cells) == 1 for _, cells in head)
 
 
-def read_condensed(sheet: Sheet) -> Block:
+def read_condensed(sheet: Sheet, head: list[Line]) -> Block:
     """The numbers of one row or one column, as a vector."""
-    cells = ((number, cell) for number, row in sheet for cell in row)
+    lines = islice(sheet, len(head) > 1 and _has_header(head), None)
+    cells = ((number, cell) for number, row in lines for cell in row)
     values, written = _numbers(cells)
     return Block(values, notes=[f"Read {sheet.form}."], written=written)
 

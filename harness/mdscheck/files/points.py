@@ -39,6 +39,8 @@ def read_points(sheet: Sheet, table: Table | None) -> Block:
         raise MdscheckError(
             f"the header on line {rows[0].line} has {len(header)} cells, but the rows have {width}."
         )
+    if rows[0] is not everything[0] and not header and sheet.form.startswith("comma"):
+        _refuse_split_decimals(body)
     firsts = [row.first for row in body]
     corner = header[0] if header and len(header) == width and (header[0] or rows[0].is_wordy) else None
     others = np.array([row.rest for row in body])
@@ -64,6 +66,15 @@ def _read_ordination(lines: Iterator[Line]) -> Block:
             block.notes = ["Read the Site section of a scikit-bio ordination."]
             return block
     raise MdscheckError("this ordination has no Site section.")
+
+
+def _refuse_split_decimals(body: Sequence[Row]) -> None:
+    """R's write.csv2 saves one axis as a heading and lines such as 1,25, which also read as two axes."""
+    if all(row.width == 2 and is_number(f"{row.first},{row.specimens[0]}") for row in body):
+        raise MdscheckError(
+            f"line {body[0].line} may be one number with a decimal comma, or two numbers. "
+            "Save with decimal points, or name both axes in a header."
+        )
 
 
 def _common_width(body: Sequence[Row]) -> int:

@@ -59,6 +59,11 @@ class Rounding:
         return np.asarray(_HALF_POWERS[index] + size * self.epsilon)
 
 
+def cancellation(epsilon: float) -> float:
+    """What |x|² − 2x·y + |y|² can do to a squared distance, relative to the largest one."""
+    return min(256 * epsilon, 2.0**-21)
+
+
 def _decade(size: ArrayLike) -> Floats:
     with np.errstate(divide="ignore"):
         # The nudge keeps a power of ten in its own decade, whichever way its logarithm rounds.

@@ -55,7 +55,7 @@ def _read_sheet(sheet: Sheet) -> Block:
     if isinstance(sheet, TextSheet) and phylip.is_phylip(head):
         return phylip.read_phylip(sheet)
     if lists.is_condensed(head):
-        return lists.read_condensed(sheet)
+        return lists.read_condensed(sheet, head)
     if lists.is_pairs(head):
         return lists.read_pairs(sheet, head)
     return read_matrix(sheet)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mdscheck.errors import MdscheckError
 from mdscheck.files.labels import SHOWN, Labels, name_of, some
-from mdscheck.files.rounding import Floats, Rounding
+from mdscheck.files.rounding import Floats, Rounding, cancellation
 
 _TILE = 192
 
@@ -79,7 +79,7 @@ def check_entries(values: Floats, labels: Labels | None, epsilon: float) -> list
     notes = []
     diagonal = values.diagonal()
     if diagonal.any():
-        wrong = np.flatnonzero(np.abs(diagonal) > highest * _noise(epsilon) ** 0.5)
+        wrong = np.flatnonzero(np.abs(diagonal) > highest * cancellation(epsilon) ** 0.5)
         cells = some([with_value(i, i) for i in wrong[:SHOWN].tolist()], len(wrong))
         if len(wrong) == len(values) and (diagonal >= values.max(axis=1) * 0.999).all():
             raise MdscheckError(
@@ -96,11 +96,6 @@ def check_entries(values: Floats, labels: Labels | None, epsilon: float) -> list
     return notes
 
 
-def _noise(epsilon: float) -> float:
-    """What |x|² − 2x·y + |y|² can do to a squared distance, relative to the largest one."""
-    return min(256 * epsilon, 2.0**-21)
-
-
 def symmetrise(values: Floats, labels: Labels | None, rounding: Rounding) -> float:
     """Keep the lower triangle if the upper differs only in last digits, and give the largest difference."""
     largest = values.max()
@@ -114,7 +109,9 @@ def symmetrise(values: Floats, labels: Labels | None, rounding: Rounding) -> flo
         # A last digit that is a sizeable part of the distance, as in 3 against 4, is no excuse.
         cap = 0.002 * size if rounding.looks_exact else 0.02 * largest
         last_digit = gap <= np.minimum(2.001 * rounding.bound(size), cap)
-        noise = (gap / largest) * (size / largest) <= _noise(rounding.epsilon) * (not rounding.looks_exact)
+        noise = (gap / largest) * (size / largest) <= cancellation(rounding.epsilon) * (
+            not rounding.looks_exact
+        )
         real = ~(last_digit | noise)
         places = np.argwhere(np.tril(real) if rows == columns else real) + np.array(
             [rows.start, columns.start]

@@ -198,3 +198,11 @@ def test_the_spectrum_and_the_map_agree_with_a_full_decomposition(n, k):
     Y, expected = np.array(found.coordinates), vectors[:, -k:] * np.sqrt(values[-k:])
     assert found.eigenvalues == pytest.approx(values[::-1], abs=1e-12 * values[-1])
     assert np.abs(Y @ Y.T - expected @ expected.T).max() < 1e-12 * values[-1]
+
+
+@pytest.mark.parametrize("dimensions", [1, 2, 3])
+def test_the_cancellation_in_scikit_learn_distances_is_not_a_finding(dimensions):
+    metrics = pytest.importorskip("sklearn.metrics")
+    points = np.random.default_rng(0).normal(size=(120, dimensions)) + 5
+    found = inspect(metrics.pairwise_distances(points))
+    assert (found.euclidean, found.metric.holds, found.dimensions) == (True, True, dimensions)

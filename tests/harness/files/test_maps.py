@@ -91,6 +91,7 @@ def test_an_axis_of_whole_numbers_is_an_axis_if_the_header_says_so(saved):
         (BARE.replace("2.5", "oops"), "line 2, column 1: 'oops' is not a number"),
         (BARE.replace("-1.5", ""), "line 1 has an empty cell"),
         (BARE.replace(",0.5", ""), "line 3 .* has 1 cells"),
+        ("x\n-1,5\n2,75\n-1,25\n", "one number with a decimal comma, or two"),
         ("name,x,y,z\n" + rows("abc"), "header on line 1 has 4 cells"),
     ],
 )

@@ -74,6 +74,7 @@ FORMS = {
         ABCD,
     ),
     "condensed column": ("1.5\n2.25\n4\n3\n5.5\n6\n", None),
+    "condensed, with a heading": ("x\n1.5\n2.25\n4\n3\n5.5\n6\n", None),
     "condensed row": ("1.5,2.25,4,3,5.5,6\n", None),
 }
 

@@ -1,4 +1,4 @@
-"""Writing files and text safely."""
+"""Reading and writing files and text safely."""
 
 import re
 import sys
@@ -20,6 +20,18 @@ def one_line(text: str, width: int = 300) -> str:
     """Foreign text as one printable line of bounded length."""
     line = printable(" ".join(text[: 4 * width].split()))
     return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A UTF-8 file of at most ``limit`` bytes."""
+    try:
+        if path.stat().st_size > limit:
+            raise MdscheckError(f"{path}: the file is larger than the limit of {limit >> 20} MB")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise MdscheckError(f"{path}: cannot read: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise MdscheckError(f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8") from None
 
 
 def write(destination: str | Path, content: str | bytes) -> None:

@@ -57,9 +57,18 @@ def neighbour_graphs(D: Array, count: int, tolerance: Any = 0) -> Iterator[Array
     return choose(sure, open_rows)
 
 
+def components(graph: Array) -> Array:
+    """For each point, the lowest index in its component."""
+    joined = np.asarray(graph < math.inf) | np.eye(len(graph), dtype=bool)
+    labels = np.arange(len(graph))
+    while ((lowest := np.where(joined, labels, len(graph)).min(axis=1)) < labels).any():
+        labels = lowest[lowest]
+    return labels
+
+
 def bridged(graph: Array, D: Array) -> Array:
     """The graph with every two components joined by their closest pair of points."""
-    component = (shortest_paths(graph) < math.inf).argmax(axis=1)
+    component = components(graph)
     joined = graph.copy()
     for first, second in itertools.combinations(np.unique(component), 2):
         between = np.where((component == first)[:, None] & (component == second), D, math.inf)

@@ -1,0 +1,1 @@
+"""Adapters for the built-in targets. Each stands alone, and never repairs its library."""

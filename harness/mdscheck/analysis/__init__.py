@@ -1,0 +1,1 @@
+"""Checks on a user's own table and map."""

@@ -1,0 +1,48 @@
+// MDS of DruidJS, found from the working directory or on NODE_PATH.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+
+const require = createRequire(join(process.cwd(), "adapter.js"));
+const PACKAGE = "@saehrimnir/druidjs";
+
+function hello() {
+  const { version } = JSON.parse(readFileSync(join(dirname(require.resolve(PACKAGE)), "..", "package.json")));
+  const classical = `const { MDS } = require("${PACKAGE}");
+console.log(new MDS(D, { d: k, metric: "precomputed" }).transform());`;
+  return {
+    protocol: 1, name: "druid", version, operations: ["classical"], language: "javascript",
+    libraries: { node: process.versions.node, druidjs: version }, snippets: { classical },
+  };
+}
+
+function unpack({ shape: [rows, columns], data }) {
+  const flat = new Float64Array(Uint8Array.from(Buffer.from(data, "base64")).buffer);
+  return Array.from({ length: rows }, (_, i) => Array.from(flat.subarray(i * columns, (i + 1) * columns)));
+}
+
+function pack(rows) {
+  const flat = Float64Array.from(rows.flatMap((row) => Array.from(row)));
+  return { shape: [rows.length, rows[0]?.length ?? 0], dtype: "float64", data: Buffer.from(flat.buffer).toString("base64") };
+}
+
+function answer({ op, args }) {
+  if (op === "hello") return hello();
+  if (op === "echo") return { result: { X: pack(unpack(args.X)) } };
+  const { MDS } = require(PACKAGE);
+  return { result: { Y: pack(new MDS(unpack(args.D), { d: args.k, metric: "precomputed" }).transform()) } };
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const request = JSON.parse(line);
+  let reply;
+  try {
+    reply = answer(request);
+  } catch (error) {
+    // The library refuses with a plain Error. A TypeError and the like come from the engine.
+    const refused = error.constructor === Error && request.op !== "hello";
+    reply = { [refused ? "refused" : "crashed"]: String(error).split("\n")[0] };
+  }
+  console.log(JSON.stringify({ id: request.id, ...reply }));
+}

@@ -1,0 +1,173 @@
+"""Every operation in plain numpy, meeting every MUST and every SHOULD.
+
+Three habits do most of that: check the input, divide it by a power of two so that no tolerance or
+square depends on the units, and sort eigenvalues by value.
+"""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+Array = Any
+
+
+def checked(A: Array, ndim: int = 2) -> tuple[Array, float]:
+    """The input in doubles with entries near 1, and the power of two that it was divided by."""
+    A = np.asarray(A, dtype=float)
+    if A.ndim != ndim or not A.size or not np.isfinite(A).all():
+        raise ValueError(f"expected a finite, nonempty array of {ndim} dimensions")
+    exponent = int(np.frexp(abs(A).max())[1])
+    if abs(exponent) > 480:
+        raise ValueError("the squares of this input are beyond the range of doubles")
+    return A * 2.0**-exponent, 2.0**exponent
+
+
+def symmetric(A: Array) -> tuple[Array, float]:
+    eps = np.finfo(np.float32 if A.dtype == np.float32 else float).eps
+    A, unit = checked(A)
+    if len(A) != A.shape[1] or (abs(A - A.T) > 8 * eps * abs(A)).any():
+        raise ValueError("expected a symmetric matrix")
+    return (A + A.T) / 2, unit
+
+
+def table(D: Array, k: int) -> tuple[Array, float]:
+    D, unit = symmetric(D)
+    if len(D) < 2 or D.min() < 0 or D.diagonal().any():
+        raise ValueError("expected two or more objects, no negative entry and a zero diagonal")
+    if k < 1:
+        raise ValueError("k must be at least 1")
+    return D, unit
+
+
+def distances(Y: Array) -> Array:
+    differences = Y[:, None] - Y
+    return np.sqrt(np.einsum("ijk,ijk->ij", differences, differences))
+
+
+def classical(D: Array, k: int) -> dict[str, Array]:
+    D, unit = table(D, k)
+    E = D * D
+    means = E.mean(axis=1)
+    values, vectors = np.linalg.eigh((means[:, None] + means - means.mean() - E) / 2)
+    values, vectors = values[::-1], vectors[:, ::-1]
+    kept = np.maximum(values[:k], 0)
+    fit = kept.sum() / abs(values).sum() if values.any() else None
+    return {"Y": vectors[:, :k] * np.sqrt(kept) * unit, "eigenvalues": values * unit**2, "fit": fit}
+
+
+def features(X: Array, k: int) -> Array:
+    X, unit = checked(X)
+    if len(X) < 2 or k < 1:
+        raise ValueError("expected two or more points, and k of at least 1")
+    U, lengths, _ = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    return U[:, :k] * lengths[:k] * unit
+
+
+def eigen(B: Array) -> tuple[Array, Array]:
+    B, unit = symmetric(B)
+    values, vectors = np.linalg.eigh(B)
+    return values * unit, vectors
+
+
+def procrustes(A: Array, B: Array) -> Array:
+    (A, _), (B, _) = checked(A), checked(B)
+    if A.shape != B.shape:
+        raise ValueError("the maps differ in shape")
+    W, _, Zt = np.linalg.svd(B.T @ A)
+    return W @ Zt
+
+
+def pooled(group: Array, y: Array, w: Array) -> Array:
+    """The weighted isotonic fit, in which the values of one group (numbered from 0 in order) are equal."""
+    blocks: list[tuple[float, float, int]] = []
+    for total, mass in zip(np.bincount(group, w * y).tolist(), np.bincount(group, w).tolist()):  # noqa: B905
+        length = 1
+        while blocks and blocks[-1][0] * mass > total * blocks[-1][1]:
+            last = blocks.pop()
+            total, mass, length = total + last[0], mass + last[1], length + last[2]
+        blocks.append((total, mass, length))
+    return np.array([total / mass for total, mass, length in blocks for _ in range(length)])[group]
+
+
+def isotonic(x: Array, y: Array) -> Array:
+    y, unit = checked(y, 1)
+    if x.shape != y.shape or not np.isfinite(x).all():
+        raise ValueError("x must be finite and as long as y")
+    return pooled(np.unique(x, return_inverse=True)[1], y, np.ones(len(y))) * unit
+
+
+def isomap(X: Array, k: int, n_neighbors: int) -> Array:
+    X, unit = checked(X)
+    if not 1 <= n_neighbors < len(X):
+        raise ValueError("n_neighbors must be from 1 to n − 1")
+    D = distances(X)
+    joined = np.eye(len(X), dtype=bool)
+    np.put_along_axis(joined, np.argsort(np.where(joined, np.inf, D))[:, :n_neighbors], True, axis=1)
+    paths = np.where(joined | joined.T, D, np.inf)
+    for via in range(len(X)):
+        paths = np.minimum(paths, paths[:, via, None] + paths[via])
+    if np.isinf(paths).any():
+        raise ValueError("the neighbour graph is disconnected")
+    return classical(paths, k)["Y"] * unit
+
+
+def smacof(
+    D: Array, k: int, init: Array, max_iter: int, weights: Array, missing: Array, ordinal: bool
+) -> tuple[Array, float]:
+    """Majorisation, towards the table itself or, if ``ordinal``, towards the disparities."""
+    D, unit = table(D if missing is None else np.where(missing, 0, D), k)
+    n = len(D)
+    W = 1 - np.eye(n) if weights is None else np.asarray(weights, dtype=float)
+    if W.shape != D.shape or not (W >= 0).all():
+        raise ValueError("weights must be nonnegative and of the table's shape")
+    W = W if missing is None else np.where(missing, 0, W)
+    laplacian = np.diag(W.sum(axis=1)) - W
+    if not (W * D).any() or np.linalg.matrix_rank(laplacian) < n - 1:
+        raise ValueError("the weighted pairs must join all the objects, and not all be at distance 0")
+    inverse = np.linalg.inv(laplacian + 1)
+    i, j = np.nonzero(np.triu(W))
+    w, goal, group = W[i, j], D[i, j], np.unique(D[i, j], return_inverse=True)[1]
+    size = np.sqrt(w @ goal**2)
+
+    if init is None:
+        init = classical(np.where(W > 0, D, goal.mean()) * (1 - np.eye(n)), k)["Y"] * unit
+    Y = np.asarray(init, dtype=float) / unit
+    if Y.shape != (n, k) or not np.isfinite(Y).all() or not np.ptp(Y, axis=0).any():
+        raise ValueError("the start must be a finite map of n rows and k columns, and not a single point")
+
+    before, pull = np.inf, np.zeros((n, n))
+    for step in range(max_iter + 1):
+        differences = Y[i] - Y[j]
+        d = np.sqrt(np.einsum("ij,ij->i", differences, differences))
+        goal = pooled(group, d, w) if ordinal else goal
+        stress = w @ (goal - d) ** 2 / (w @ d**2 if ordinal else size**2)
+        if step == max_iter or stress > before * (1 - 1e-6) or (step and stress < 1e-14):
+            break
+        before = stress
+        pull[i, j] = pull[j, i] = w * goal * (size / np.sqrt(w @ goal**2)) / np.where(d > 0, d, np.inf)
+        Y = inverse @ (pull.sum(axis=1)[:, None] * Y - pull @ Y)
+    return Y * unit, np.sqrt(stress) if ordinal else stress * (size * unit) ** 2
+
+
+def metric(D: Array, k: int, init: Array, max_iter: int, weights: Array = None, missing: Array = None) -> Array:
+    return smacof(D, k, init, max_iter, weights, missing, ordinal=False)
+
+
+def nonmetric(D: Array, k: int, init: Array, max_iter: int, weights: Array = None, missing: Array = None) -> Array:
+    return smacof(D, k, init, max_iter, weights, missing, ordinal=True)
+
+
+class Numpy:
+    name = "numpy"
+    version = np.__version__
+    conventions: ClassVar = {
+        "classical": {"eigenvalues": "all"},
+        "metric": {"smacof": True, "weights": True, "missing": True},
+        "nonmetric": {"smacof": True, "weights": True, "missing": True},
+    }
+
+    def __init__(self) -> None:
+        for operation in (classical, features, eigen, metric, nonmetric, isotonic, procrustes, isomap):
+            setattr(self, operation.__name__, operation)

@@ -1,0 +1,101 @@
+"""scikit-learn, offering whatever the installed release has."""
+
+from __future__ import annotations
+
+import inspect
+from typing import Any, ClassVar
+
+import numpy as np
+import scipy
+import sklearn
+from sklearn import manifold
+from sklearn.decomposition import PCA, KernelPCA
+from sklearn.isotonic import IsotonicRegression
+
+Array = Any
+
+# 1.8 added ClassicalMDS, a classical start for MDS, and new names for two of its parameters.
+_MODERN = "metric_mds" in inspect.signature(manifold.MDS).parameters
+
+
+def _mds_options(is_metric: bool) -> dict[str, Any]:
+    if _MODERN:
+        return {"metric_mds": is_metric, "metric": "precomputed", "init": "classical_mds"}
+    return {"metric": is_metric, "dissimilarity": "precomputed"}
+
+
+def _mds_snippet(is_metric: bool) -> str:
+    options = ", ".join(f"{name}={value!r}" for name, value in _mds_options(is_metric).items())
+    return (
+        "from sklearn.manifold import MDS\n"
+        f"model = MDS(k, {options}, n_init=1, max_iter=max_iter, random_state=0)\n"
+        f"print(model.fit_transform({'D' if is_metric else 'np.nan_to_num(D)'}, init=init), model.stress_)"
+    )
+
+
+def _mds(D: Array, k: int, init: Array, max_iter: int, is_metric: bool) -> tuple[Array, float]:
+    starts = {} if init is None else {"n_init": 1}
+    model = manifold.MDS(k, max_iter=max_iter, random_state=0, **starts, **_mds_options(is_metric))
+    return model.fit_transform(D, init=init), model.stress_
+
+
+def _classical(D: Array, k: int) -> dict[str, Array]:
+    model = manifold.ClassicalMDS(n_components=k, metric="precomputed")
+    return {"Y": model.fit_transform(D), "eigenvalues": model.eigenvalues_}
+
+
+class Sklearn:
+    name = "sklearn"
+    version = sklearn.__version__
+    libraries: ClassVar = {"scikit-learn": version, "scipy": scipy.__version__}
+    conventions: ClassVar = {
+        "features": {"eigenvalue_divisor": "n-1"},
+        "metric": {"smacof": True},
+        "nonmetric": {"stress": "stress-1-lagged", "missing": True, "distinct": True},
+        "isomap": {"bridges": True, "rank_cutoff": 1e-12},
+    }
+    snippets: ClassVar = {
+        "classical": "from sklearn.manifold import ClassicalMDS\n"
+        "print(ClassicalMDS(k, metric='precomputed').fit_transform(D))",
+        "features": "from sklearn.decomposition import PCA\nprint(PCA(k, svd_solver='full').fit_transform(X))",
+        "metric": _mds_snippet(True),
+        "nonmetric": _mds_snippet(False),
+        "isomap": "from sklearn.manifold import Isomap\n"
+        "print(Isomap(n_neighbors=n_neighbors, n_components=k).fit_transform(X))",
+        "isotonic": "from sklearn.isotonic import IsotonicRegression\nprint(IsotonicRegression().fit_transform(x, y))",
+    }
+    classical = staticmethod(_classical) if _MODERN else None
+
+    def features(self, X: Array, k: int) -> dict[str, Array]:
+        model = PCA(k, svd_solver="full")
+        Y = model.fit_transform(X)
+        return {"Y": Y, "eigenvalues": model.explained_variance_, "fit": model.explained_variance_ratio_}
+
+    def metric(self, D: Array, k: int, init: Array, max_iter: int) -> tuple[Array, float]:
+        return _mds(D, k, init, max_iter, True)
+
+    def nonmetric(self, D: Array, k: int, init: Array, max_iter: int, missing: Array = None) -> tuple[Array, float]:
+        # The documented way to mark a missing value is a zero.
+        return _mds(D if missing is None else np.where(missing, 0, D), k, init, max_iter, False)
+
+    def isomap(self, X: Array, k: int, n_neighbors: int) -> Array:
+        return manifold.Isomap(n_neighbors=n_neighbors, n_components=k).fit_transform(X)
+
+    def isotonic(self, x: Array, y: Array) -> Array:
+        return IsotonicRegression().fit_transform(x, y)
+
+
+class KernelPca:
+    name = "sklearn-kernel-pca"
+    version = Sklearn.version
+    libraries = Sklearn.libraries
+    conventions: ClassVar = {"rank_cutoff": 1e-12}
+    snippets: ClassVar = {
+        "classical": "from sklearn.decomposition import KernelPCA\n"
+        "print(KernelPCA(k, kernel='precomputed', random_state=0).fit_transform(-0.5 * D * D))"
+    }
+
+    def classical(self, D: Array, k: int) -> dict[str, Array]:
+        model = KernelPCA(k, kernel="precomputed", random_state=0)
+        # Forming the kernel is the caller's work, so it must not overflow in integers here.
+        return {"Y": model.fit_transform(-0.5 * D * D), "eigenvalues": model.eigenvalues_}

@@ -1,0 +1,158 @@
+"""From many failed checks to a few causes, each named only on evidence."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from mdscheck.faults import FAULTS
+from mdscheck.faults.fault import Fault, Lab, Symptom, aspect, call
+from mdscheck.protocol import Crash, Session
+from mdscheck.report import Check
+from mdscheck.requirements import BY_ID
+from mdscheck.trial import Trial, judge
+
+T = TypeVar("T")
+
+_SAMPLE = 16
+_SEARCHES = 12
+"""How many failures of one kind may stay unexplained before the search for their cause is given up."""
+_LARGE = 130
+"""Past this n, one unexplained failure ends the search."""
+
+_SAME_MISS = "A model of this fault misses the same requirements by the same amounts."
+_UNKNOWN = "The cause is unknown: no model of a known fault explains these answers."
+
+
+@dataclass(frozen=True)
+class Cause:
+    id: str
+    title: str
+    fix: str = ""
+    evidence: str = ""
+
+
+def symptoms(trial: Trial) -> list[Symptom]:
+    groups: dict[str, list[Check]] = defaultdict(list)
+    for check in trial.checks:
+        if check.status == "fail":
+            groups[aspect(check)].append(check)
+    return [Symptom(trial, checks) for checks in groups.values()]
+
+
+def diagnose(failures: Sequence[Symptom], passes: Sequence[Trial], session: Session) -> list[tuple[Cause, list[Symptom]]]:
+    """Group symptoms, which come smallest first, by cause and level. ``passes`` are counter-evidence."""
+    groups: dict[tuple[str, str], list[Symptom]] = defaultdict(list)
+    for symptom in failures:
+        groups[symptom.case.operation, symptom.checks[0].level].append(symptom)
+    found = []
+    with np.errstate(all="ignore"):
+        for (operation, _), group in groups.items():
+            right = [trial for trial in passes if trial.case.operation == operation]
+            found += _Search(operation, _sample(right), session).causes(group)
+    return found
+
+
+def _sample(items: Sequence[T]) -> list[T]:
+    return list(items[:: -(-len(items) // _SAMPLE) or 1])
+
+
+def _is_slow(symptom: Symptom) -> bool:
+    """Whether asking again is likely to cost a time-out or a restart."""
+    return any(isinstance(reply, Crash) and reply.fatal for reply in symptom.trial.replies)
+
+
+class _Search:
+    """Takes the smallest failure, picks the fault that explains it and most others, and repeats."""
+
+    def __init__(self, operation: str, passes: list[Trial], session: Session) -> None:
+        self.faults = [fault for fault in FAULTS if fault.general or fault.operation == operation]
+        self.passes = passes
+        self.lab, self.thorough = Lab(session), Lab(session, thorough=True)
+        self._memo: dict[tuple[str, Symptom], str | None] = {}
+        self._modelled: dict[tuple[str, str], list[Check]] = {}
+
+    def causes(self, failures: list[Symptom]) -> list[tuple[Cause, list[Symptom]]]:
+        found = []
+        by_rule: dict[str, list[Symptom]] = defaultdict(list)
+        pending = []
+        for symptom in failures:
+            (by_rule[symptom.checks[0].requirement] if _is_plain(symptom) else pending).append(symptom)
+        tries: Counter[tuple[str, ...]] = Counter()
+        while pending:
+            first = pending[0]
+            kind = (*(check.requirement for check in first.checks), type(first.reply).__name__, str(first.problem.n > _LARGE))
+            fault, explained = None, []
+            if tries[kind] < _SEARCHES:
+                fault, explained = self._explain(pending, restart=not tries[kind])
+            if fault is None:
+                tries[kind] += _SEARCHES if first.problem.n > _LARGE or _is_slow(first) else 1
+                by_rule[first.checks[0].requirement].append(pending.pop(0))
+                continue
+            evidence = (fault.sign and fault.sign(first, self.thorough)) or self._evidence(fault, first)
+            found.append((Cause(fault.id, fault.title, fault.fix, evidence or ""), explained))
+            self.faults.remove(fault)
+            done = set(explained)
+            pending = [symptom for symptom in pending if symptom not in done]
+        for requirement, group in by_rule.items():
+            rule = BY_ID[requirement]
+            found.append((Cause(rule.name, rule.failure, rule.fix, "" if rule.fix else _UNKNOWN), group))
+        return found
+
+    def _explain(self, pending: list[Symptom], restart: bool) -> tuple[Fault | None, list[Symptom]]:
+        first, sample = pending[0], [pending[0], *_sample([s for s in pending[1:] if s.problem.n <= _LARGE])]
+        candidates = [fault for fault in self.faults if self._evidence(fault, first)]
+        scores = [self._support(fault, sample) for fault in candidates]
+        if any(scores):
+            best = candidates[scores.index(max(scores))]
+            return best, [symptom for symptom in pending if self._evidence(best, symptom)]
+        # A restart for every failure would take too long, so a few stand for all of their kind.
+        history = next((fault for fault in self.faults if fault.id == "history"), None)
+        if restart and history and history.sign and not _is_slow(first):
+            alike = [symptom for symptom in pending if symptom.aspect in (first.aspect, "history")]
+            if all(history.sign(symptom, self.thorough) for symptom in _sample(alike)[:4]):
+                return history, alike
+        return None, []
+
+    def _support(self, fault: Fault, sample: list[Symptom]) -> float:
+        """How many sampled failures a fault explains, less a little for each failure that it wrongly predicts."""
+        agreed = sum(bool(self._evidence(fault, symptom)) for symptom in sample)
+        if fault.sign:
+            return agreed
+        trials = [*(symptom.trial for symptom in sample), *self.passes]
+        predicted = sum(any(c.status == "fail" and c.level == "MUST" for c in self._model(fault, t)) for t in trials)
+        return agreed - max(predicted - agreed, 0) / 100 if 3 * agreed >= predicted else 0
+
+    def _model(self, fault: Fault, trial: Trial) -> list[Check]:
+        key = fault.id, trial.case.id
+        if key not in self._modelled:
+            self._modelled[key] = judge(trial.plan, [call(fault.model, request) for request in trial.plan.requests])
+        return self._modelled[key]
+
+    def _evidence(self, fault: Fault, symptom: Symptom) -> str | None:
+        if (fault.id, symptom) not in self._memo:
+            self._memo[fault.id, symptom] = (
+                fault.sign(symptom, self.lab) if fault.sign else _SAME_MISS if self._same_miss(fault, symptom) else None
+            )
+        return self._memo[fault.id, symptom]
+
+    def _same_miss(self, fault: Fault, symptom: Symptom) -> bool:
+        """Ratios do not depend on the basis, so they compare two wrong answers where coordinates cannot."""
+        modelled = {check.requirement: check for check in self._model(fault, symptom.trial)}
+        shared = [
+            (check, modelled[check.requirement])
+            for check in symptom.trial.checks
+            if check.requirement in modelled and aspect(check) == symptom.aspect
+        ]
+        return symptom.checks[0].requirement in modelled and all(
+            (ours.status, ours.ratio) == (theirs.status, theirs.ratio) and (ours.ratio or ours.detail == theirs.detail)
+            for ours, theirs in shared
+            if "fail" in (ours.status, theirs.status)
+        )
+
+
+def _is_plain(symptom: Symptom) -> bool:
+    """Whether the failed requirement says all there is to say."""
+    return bool(BY_ID[symptom.checks[0].requirement].fix) or bool(symptom.problem.defect)

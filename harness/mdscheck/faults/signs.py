@@ -1,0 +1,184 @@
+"""Signs read from a wrong classical map, for faults whose exact effect depends on rounding."""
+
+import numpy as np
+
+from mdscheck.faults.fault import Lab, Sign, Symptom
+from mdscheck.operations.gram import GramProblem
+from mdscheck.operations.problem import columns, failed
+from mdscheck.protocol import Answer, Crash, Refusal
+from mdsref.bounds import Doubles, norm, row_blocks
+from mdsref.numbers import Array
+
+
+def _map(symptom: Symptom) -> tuple[GramProblem, Array] | None:
+    problem, answer = symptom.problem, symptom.trial.answer
+    if answer is None or not isinstance(problem, GramProblem) or symptom.aspect != "answer":
+        return None
+    return problem, columns(answer.values["Y"])
+
+
+def _right(problem: GramProblem, Y: Doubles, k: int | None = None, slack: float = 0.0) -> bool:
+    asked = problem if k is None else problem.variant({"k": k})
+    return bool(np.isfinite(Y).all()) and not failed(asked.judge(Answer({"Y": Y}), slack))
+
+
+def _map_is_wrong(symptom: Symptom) -> tuple[GramProblem, Doubles] | None:
+    found = _map(symptom)
+    real = found and found[1].dtype.kind == "f" and np.isfinite(found[1]).all()
+    return found if found and real and not _right(*found) else None
+
+
+def nan_for_zero(symptom: Symptom, lab: Lab) -> str | None:
+    found = _map(symptom)
+    if not found or found[1].dtype.kind == "c":
+        return None
+    problem, Y = found
+    if np.isnan(Y).any() and (~np.isnan(Y)).any() and _right(problem, np.where(np.isnan(Y), 0, Y)):
+        return "NaN stands only in columns whose eigenvalue is not positive. With zeros there the map is right."
+    return None
+
+
+def unit_columns(symptom: Symptom, lab: Lab) -> str | None:
+    found = _map_is_wrong(symptom)
+    lengths = np.linalg.norm(found[1], axis=0) if found else np.zeros(1)
+    if lengths.any() and ((abs(lengths - 1) < 1e-6) | (lengths == 0)).all():
+        return "Every column has length 1, whatever its eigenvalue."
+    return None
+
+
+def skewed(symptom: Symptom, lab: Lab) -> str | None:
+    answer = symptom.trial.answer
+    if answer and symptom.aspect == "answer" and any(value.dtype.kind == "c" for value in answer.values.values()):
+        return "The answer holds complex numbers, which a solver for symmetric matrices never gives."
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    problem, known = found[0], found[0].known()
+    Y = np.ldexp(found[1], -problem.shift)
+    Y = Y[:, (Y * Y).sum(axis=0) > problem.negligible(known)]
+    squares = (Y * Y).sum(axis=0)
+    if len(squares) < 2 or norm((problem.gram.B @ Y - Y * squares) / np.sqrt(squares)) > problem.negligible(known):
+        return None
+    cosine = abs(Y.T @ Y / np.sqrt(np.outer(squares, squares)) - np.eye(len(squares))).max()
+    if cosine > problem.limit * problem.eps:
+        return f"Each column is an eigenvector of the right length, but two meet at a cosine of {cosine:.2g}, not 0."
+    return None
+
+
+def lost_ties(symptom: Symptom, lab: Lab) -> str | None:
+    problem = symptom.problem
+    if not isinstance(problem, GramProblem) or symptom.aspect != "answer" or problem.k >= problem.n - 1:
+        return None
+    known = problem.known()
+    tied = int((abs(known.values - known.values[problem.k - 1]) <= 1e-9 * known.values[0]).sum())
+    if problem.freedom() != "a tie across the cut" or tied < 3:
+        return None
+    if found := _map(symptom):
+        count = found[1].shape[1]
+        if 0 < count < problem.k and _right(problem, found[1], count):
+            return f"Only {count} of {problem.k} columns come back, out of {tied} tied eigenvalues. Those are right."
+    # With no pair at all, the library usually trips over the empty result.
+    empty = isinstance(symptom.reply, Crash | Refusal) or (found and not found[1].shape[1])
+    if empty and lab.cures(symptom, problem.variant({"k": problem.n - 1})):
+        return f"The cut falls among {tied} tied eigenvalues. Asked for all axes, the target gets the table right."
+    return None
+
+
+def short_axes_dropped(symptom: Symptom, lab: Lab) -> str | None:
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    (problem, Y), values = found, found[0].known().values
+    kept = int(Y.any(axis=0).sum())
+    if not 0 < kept < min(problem.k, problem.n) or values[kept] > 1e-3 * values[0] or not _right(problem, Y[:, :kept], kept):
+        return None
+    if lab.cures(symptom, problem.rescaled(40 - problem.magnitude)):
+        return None
+    return f"An axis at {values[kept] / values[0]:.2g} λ₁ is dropped, at a large scale too. The others are right."
+
+
+def single_precision(symptom: Symptom, lab: Lab) -> str | None:
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    problem, Y = found
+    if Y.any() and (Y.astype(np.float32) == Y).all() and _right(problem, Y, slack=2.0**-10 * norm(Y)):
+        return "Every coordinate is a single-precision number, and the map is right to a few digits."
+    return None
+
+
+def few_digits(symptom: Symptom, lab: Lab) -> str | None:
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    problem, Y = found
+    if not Y.any() or abs(Y).max() > 1e3:
+        return None
+    decimals = next((places for places in range(11) if (Y.round(places) == Y).all()), 0)
+    if decimals > 1 and _right(problem, Y, slack=0.5 * 10.0**-decimals * Y.size**0.5):
+        return f"Every coordinate has at most {decimals} decimals, and the map is right to that many."
+    return None
+
+
+def stopped_early(symptom: Symptom, lab: Lab) -> str | None:
+    """An unconverged axis has its Rayleigh quotient as its squared length, and is no eigenvector."""
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    problem, known = found[0], found[0].known()
+    Y = np.ldexp(found[1], -problem.shift)
+    squares = (Y * Y).sum(axis=0)
+    if not Y[:, :1].any() or squares[0] < known.values[0] / 2:
+        return None
+    BY = problem.gram.B @ Y
+    residual = norm(BY - Y * squares) / squares[0] ** 1.5
+    consistent = abs((Y * BY).sum(axis=0) - squares**2).max() <= problem.negligible(known) * squares[0]
+    if consistent and residual * squares[0] > problem.negligible(known):
+        return f"Each axis is scaled by its own Rayleigh quotient, yet the residual is {residual:.2g} λ₁."
+    return None
+
+
+def stress_minimum(symptom: Symptom, lab: Lab) -> str | None:
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    problem = found[0]
+    D, Y = np.ldexp(problem.table, -problem.shift), np.ldexp(found[1], -problem.shift)
+    pull, reference = (stress_slope(D, Z) for Z in (Y, problem.true_map()))
+    if pull < 0.1 * reference and reference > 1e-6:
+        return f"The map is nearly stationary for raw stress: a SMACOF step moves it by {pull:.2g} of its size."
+    return None
+
+
+def stress_slope(D: Doubles, Y: Doubles) -> float:
+    """How far one Guttman step moves a map, relative to its size."""
+    from scipy.spatial.distance import cdist
+
+    Y = Y - Y.mean(axis=0)
+    moved = np.empty_like(Y)
+    for rows in row_blocks(len(Y)):
+        d = cdist(Y[rows], Y)
+        pull = np.divide(D[rows], d, out=d, where=d > 0)
+        moved[rows] = pull.sum(axis=1)[:, None] * Y[rows] - pull @ Y
+    return norm(moved / len(Y) - Y) / norm(Y) if Y.any() else 1.0
+
+
+def degenerate_refused(symptom: Symptom, lab: Lab) -> str | None:
+    problem = symptom.problem
+    if not isinstance(problem, GramProblem) or symptom.aspect != "answer" or isinstance(symptom.reply, Answer):
+        return None
+    known = problem.known()
+    return None if known.values[0] else "It crashes where all the objects coincide."
+
+
+def detail_says(phrase: str, evidence: str) -> Sign:
+    """A sign for what the check itself has already found out."""
+
+    def sign(symptom: Symptom, lab: Lab) -> str | None:
+        return evidence if phrase in symptom.checks[0].detail else None
+
+    return sign
+
+
+def rank_too_high(symptom: Symptom, lab: Lab) -> str | None:
+    found = _map(symptom)
+    if not found or symptom.rule != "rank" or not isinstance(symptom.reply, Answer):
+        return None
+    known = found[0].known()
+    negligible, rank = found[0].negligible(known), symptom.reply.values["rank"].real.sum()
+    extra = (known.values > negligible).sum() < rank <= (known.values > -negligible).sum()
+    return "The eigenvalues that it counts in excess are zero within rounding." if extra else None

@@ -1,0 +1,134 @@
+"""An emulator of the classical MDS in IX, the Rust library of the GuitarAlchemist project.
+
+It performs the same binary64 operations in the same order, so it gives the same numbers and has the
+same faults. Only elementwise work is vectorised, and every sum is a running sum, left to right.
+This file imports only numpy, because it also runs as the ``ix`` adapter.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Any, ClassVar
+
+import numpy as np
+
+Array = Any
+
+STOP = 1e-12
+SKIP = 1e-15
+SWEEPS = 100
+
+
+def _running_sum(A: Array) -> Array:
+    """Sums along the last axis. Unlike ``sum``, ``cumsum`` adds strictly in order."""
+    return np.cumsum(A, axis=-1)[..., -1] if A.shape[-1] else np.zeros(A.shape[:-1])
+
+
+def _square_matrix(A: Array) -> Array:
+    A = np.array(A, dtype=float)
+    if not len(A):
+        raise ValueError("empty input")
+    if A.ndim != 2 or len(A) != A.shape[1]:
+        raise ValueError("the matrix is not square")
+    return A
+
+
+@np.errstate(all="ignore")
+def pairwise_euclidean(X: Array) -> Array:
+    X = np.asarray(X, dtype=float)
+    differences = X[:, None] - X
+    D = np.sqrt(_running_sum(differences * differences))
+    np.fill_diagonal(D, 0)
+    return D
+
+
+@np.errstate(all="ignore")
+def symmetric_eigen(A: Array, *, relative: bool = False) -> tuple[Array, Array]:
+    """Cyclic Jacobi: eigenvalues in descending order, and eigenvectors as columns.
+
+    ``relative`` is the remedy and not IX: it scales both tolerances by the largest entry.
+    """
+    A = _square_matrix(A)
+    n = len(A)
+    size = float(abs(A).max()) if relative else 1.0
+    stop, skip = (2.0**-52, 2.0**-60 * size) if relative else (STOP, SKIP)
+    # Row p holds column p of A and then column p of V, so that one rotation turns both.
+    M = np.hstack([A.T, np.eye(n)])
+    A, upper = M[:, :n].T, np.triu_indices(n, 1)
+    for _ in range(SWEEPS):
+        off = A[upper] / (size or 1.0)
+        if math.sqrt(_running_sum(off * off)) < stop or np.isnan(M).all():
+            break
+        for p, q in zip(*(index.tolist() for index in upper)):  # noqa: B905
+            a_pq = A.item(p, q)
+            if abs(a_pq) < skip:
+                continue
+            a_pp, a_qq = A.item(p, p), A.item(q, q)
+            theta = (a_qq - a_pp) / (2 * a_pq)
+            w = math.sqrt(1 + theta * theta)
+            t = 1 / (theta + w) if theta >= 0 else 1 / (theta - w)
+            c = 1 / math.sqrt(1 + t * t)
+            s = t * c
+            x, y = M[p], M[q]
+            M[p], M[q] = c * x - s * y, s * x + c * y
+            A[p, p], A[q, q], A[p, q], A[q, p] = a_pp - t * a_pq, a_qq + t * a_pq, 0, 0
+            A[p], A[q] = x[:n], y[:n]
+    values = A.diagonal().tolist()
+    order: list[int] = []
+    for i, value in enumerate(values):  # a stable insertion sort, in which NaN equals anything
+        place = len(order)
+        while place and values[order[place - 1]] < value:
+            place -= 1
+        order.insert(place, i)
+    return np.array(values)[order], M[order, n:].T
+
+
+@np.errstate(all="ignore")
+def classical_mds(D: Array, k: int, *, relative: bool = False) -> Array:
+    D = _square_matrix(D)
+    n = len(D)
+    if not 0 < k < n:
+        raise ValueError("k must be at least 1 and less than the number of points")
+    mean = 0.5 * (D + D.T)
+    E = mean * mean
+    whole = n - n % 8
+    lanes = _running_sum(E[:, :whole].reshape(n, -1 if whole else 0, 8).transpose(0, 2, 1))
+    rows = _running_sum(np.hstack([lanes[:, :4] + lanes[:, 4:], E[:, whole:]])) / n
+    B = -0.5 * (((E - rows[:, None]) - _running_sum(E.T) / n) + _running_sum(E.ravel()) / (n * n))
+    values, vectors = symmetric_eigen(B, relative=relative)
+    return vectors[:, :k] * np.sqrt(np.fmax(values[:k], 0))
+
+
+def ix_mds_project(X: Array, k: int, *, relative: bool = False) -> Array:
+    X = np.asarray(X, dtype=float)
+    if k < 1 or len(X) < 2 or not X.shape[1]:
+        raise ValueError("expected k of at least 1, two or more rows, and some features")
+    return classical_mds(pairwise_euclidean(X), min(k, X.shape[1], len(X) - 1), relative=relative)
+
+
+class Adapter:
+    name = "ix (emulator)"
+    version = "a681169"
+    conventions: ClassVar = {"largest_n": 40}
+    snippets: ClassVar = {
+        "classical": "from mdscheck.ix import classical_mds  # in Rust: classical_mds(&D, k)\nprint(classical_mds(D, k))",
+        "features": "from mdscheck.ix import ix_mds_project\nprint(ix_mds_project(X, k))",
+        "eigen": "from mdscheck.ix import symmetric_eigen  # in Rust: symmetric_eigen(&B)\nprint(symmetric_eigen(B))",
+    }
+    relative = False
+
+    def classical(self, D: Array, k: int) -> Array:
+        return classical_mds(D, k, relative=self.relative)
+
+    def features(self, X: Array, k: int) -> Array:
+        return ix_mds_project(X, k, relative=self.relative)
+
+    def eigen(self, B: Array) -> tuple[Array, Array]:
+        return symmetric_eigen(B, relative=self.relative)
+
+
+class Remedied(Adapter):
+    name = "ix with relative tolerances"
+    version = ""
+    snippets: ClassVar = {}
+    relative = True

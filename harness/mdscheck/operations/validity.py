@@ -1,0 +1,44 @@
+"""What makes an input invalid."""
+
+import numpy as np
+
+from mdsref.numbers import Array
+
+_ULPS = 4
+
+
+def points_defect(X: Array, least: int = 2) -> str | None:
+    if X.ndim != 2 or len(X) < least or not X.shape[1]:
+        return f"an array of shape {X.shape}"
+    return None if np.isfinite(X).all() else "an entry that is not finite"
+
+
+def symmetric_defect(A: Array, least: int = 1) -> str | None:
+    if defect := points_defect(A, least):
+        return defect
+    if len(A) != A.shape[1]:
+        return "a table that is not square"
+    if is_symmetric(A) or (A.dtype.kind == "f" and (abs(A - A.T) <= _ULPS * np.spacing(abs(A))).all()):
+        return None
+    return "an asymmetric table"
+
+
+def table_defect(D: Array) -> str | None:
+    if defect := symmetric_defect(D, 2):
+        return defect
+    if D.min() < 0:
+        return "a negative entry"
+    return "a nonzero diagonal" if D.diagonal().any() else None
+
+
+def count_defect(name: str, value: int) -> str | None:
+    return f"{name} = {value}" if value < 1 else None
+
+
+def is_symmetric(A: Array) -> bool:
+    return bool((A == A.T).all())
+
+
+def symmetrised(A: Array) -> Array:
+    """A itself, or if its last bits are asymmetric the larger of each pair."""
+    return A if is_symmetric(A) else np.maximum(A, A.T)

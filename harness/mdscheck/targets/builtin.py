@@ -1,0 +1,65 @@
+"""The built-in adapters. A new one is a file in adapters/ and a row here."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent.parent
+_ADAPTERS = _PACKAGE / "adapters"
+
+
+@dataclass(frozen=True)
+class Builtin:
+    about: str
+    file: Path
+    entry: str = ""
+    install: str = ""
+
+    @property
+    def is_python(self) -> bool:
+        return self.file.suffix == ".py"
+
+    def command(self) -> list[str]:
+        """How to start an adapter that is not written in Python."""
+        runner = {".R": ["Rscript"], ".m": ["octave-cli", "-qf"], ".mjs": ["node"]}[self.file.suffix]
+        return [*runner, str(self.file), *self.entry.split()]
+
+
+def _r(about: str, entry: str, *packages: str) -> Builtin:
+    names = ", ".join(f'"{name}"' for name in ("jsonlite", *packages))
+    return Builtin(about, _ADAPTERS / "r.R", entry, f"install R, then: Rscript -e 'install.packages(c({names}))'")
+
+
+_SKLEARN = _ADAPTERS / "scikit_learn.py"
+_SKBIO = _ADAPTERS / "scikit_bio.py"
+
+BUILTINS = {
+    "numpy": Builtin("an exemplary implementation", _ADAPTERS / "exemplary.py", "Numpy", "pip install numpy"),
+    "ix": Builtin("an emulator of IX, faults included", _PACKAGE / "ix.py", "Adapter", "pip install numpy"),
+    "sklearn": Builtin(
+        "ClassicalMDS, PCA, MDS, Isomap, IsotonicRegression", _SKLEARN, "Sklearn", "pip install scikit-learn"
+    ),
+    "sklearn-kernel-pca": Builtin("KernelPCA on −½D²", _SKLEARN, "KernelPca", "pip install scikit-learn"),
+    "scipy": Builtin(
+        "eigh, isotonic_regression, orthogonal_procrustes",
+        _ADAPTERS / "scipy_parts.py",
+        "Scipy",
+        "pip install scipy",
+    ),
+    "skbio": Builtin("pcoa, method eigh", _SKBIO, "Eigh", "pip install scikit-bio"),
+    "skbio-fsvd": Builtin("pcoa, method fsvd", _SKBIO, "Fsvd", "pip install scikit-bio"),
+    "r-cmdscale": _r("stats::cmdscale", "cmdscale"),
+    "r-vegan": _r("wcmdscale, monoMDS, procrustes", "vegan", "vegan"),
+    "r-ape": _r("pcoa", "ape", "ape"),
+    "r-ade4": _r("dudi.pco", "ade4", "ade4"),
+    "r-mass": _r("sammon, isoMDS", "MASS", "MASS"),
+    "octave": Builtin(
+        "cmdscale of the statistics package",
+        _ADAPTERS / "octave_statistics.m",
+        install="install Octave and its statistics package, as in: apt install octave octave-statistics",
+    ),
+    "druid": Builtin(
+        "MDS of DruidJS",
+        _ADAPTERS / "druid.mjs",
+        install="install Node.js, then in this folder: npm install @saehrimnir/druidjs",
+    ),
+}

@@ -1,0 +1,128 @@
+"""A child process that exchanges JSON lines, and that cannot hang, flood or outlive the harness."""
+
+import contextlib
+import math
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from typing import Any
+
+import msgspec
+
+from mdscheck.output import printable
+from mdscheck.protocol import Crash, parse_line
+
+LOG_BYTES = 2000
+"""How much of the end of a target's output is kept with a case."""
+
+_LINE_BYTES = 1 << 26
+_SPOOL_BYTES = 1 << 24
+_WATCH_SECONDS = 0.05
+
+
+class Child:
+    def __init__(self, command: list[str], env: dict[str, str]) -> None:
+        # A file, not a pipe: what was logged before a reply is then there to read when the reply arrives.
+        self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        try:
+            self._process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._log,
+                env=env,
+                start_new_session=True,
+            )
+        except OSError:
+            self._log.close()
+            raise
+        self._sent = 0
+        self._deadline = math.inf
+        self._timed_out = False
+        self._stopped = threading.Event()
+        self._lock = threading.Lock()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        return not self._stopped.is_set() and self._process.poll() is None
+
+    def exchange(self, message: dict[str, Any], timeout: float) -> tuple[dict[str, Any], str] | Crash:
+        """Send one request. Return its reply and the log, or the reason why there is none."""
+        assert self._process.stdin and self._process.stdout
+        self._sent += 1
+        line = msgspec.json.encode({"id": self._sent, **message})
+        self._deadline = time.monotonic() + timeout
+        stray = b""
+        with contextlib.suppress(OSError):  # a dead process is found by the read below
+            self._process.stdin.writelines([line, b"\n"])
+            self._process.stdin.flush()
+        while text := self._process.stdout.readline(_LINE_BYTES + 4 * len(line)):
+            if b'"id"' not in text or b"{" not in text:
+                stray = (stray + text[-LOG_BYTES:])[-LOG_BYTES:]
+                continue
+            self._deadline = math.inf
+            try:
+                reply = parse_line(text[text.index(b"{") :])
+                if reply.get("id") != self._sent:
+                    raise ValueError(f"it does not carry the request's id, {self._sent}")
+            except ValueError as error:
+                self.stop()
+                return Crash(f"the reply cannot be read: {error}", self._take_log(text[:200]), fatal=True)
+            return reply, self._take_log(stray)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(1)
+        self.stop()
+        cause = f"no reply within {timeout:g} s" if self._timed_out else _ending(self._process.returncode)
+        return Crash(cause, self._take_log(stray), fatal=True)
+
+    def _take_log(self, stray: bytes) -> str:
+        with self._lock:
+            if size := self._log.seek(0, os.SEEK_END):
+                self._log.seek(max(0, size - LOG_BYTES))
+                stray += self._log.read(LOG_BYTES)
+                self._log.truncate(0)
+        return printable(stray[-LOG_BYTES:].decode(errors="replace").strip()) if stray else ""
+
+    def _watch(self) -> None:
+        while not self._stopped.wait(_WATCH_SECONDS):
+            self._timed_out = time.monotonic() > self._deadline
+            if self._timed_out or self._process.poll() is not None:
+                self.stop()
+            with self._lock:
+                if not self._log.closed and os.fstat(self._log.fileno()).st_size > _SPOOL_BYTES:
+                    self._log.truncate(0)
+
+    def stop(self) -> None:
+        """Kill the process and all that it started. Any thread may call this."""
+        with self._lock:
+            if not self._stopped.is_set():
+                with contextlib.suppress(OSError):
+                    if sys.platform == "win32":
+                        tree = ["taskkill", "/F", "/T", "/PID", str(self._process.pid)]
+                        subprocess.run(tree, capture_output=True, check=False)
+                    else:
+                        os.killpg(self._process.pid, signal.SIGKILL)
+                self._stopped.set()
+        self._process.wait()
+
+    def release(self) -> None:
+        """Let an idle process tidy up and end by itself, then free its streams."""
+        assert self._process.stdin and self._process.stdout
+        with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+            self._process.stdin.close()
+            self._process.wait(0.5)
+        self.stop()
+        self._process.stdout.close()
+        with self._lock:
+            self._log.close()
+
+
+def _ending(code: int) -> str:
+    if code < 0:
+        return f"the process died of signal {-code} ({signal.strsignal(-code)})"
+    return f"the process exited with status {code}"

@@ -1,0 +1,189 @@
+"""Serves a Python function or object over the protocol.
+
+This file runs as a script under the target's own interpreter, where mdscheck need not be
+installed. It may import only numpy and the standard library of Python 3.9.
+"""
+
+from __future__ import annotations
+
+import base64
+import faulthandler
+import functools
+import importlib
+import json
+import os
+import pickle
+import platform
+import sys
+import traceback
+import types
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+PROTOCOL = 1
+DTYPES = ("float64", "float32", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64")
+LAYOUTS = ("fortran", "strided", "readonly")
+KEYWORDS = ("weights", "missing")
+RESULTS = {
+    "classical": ("Y",),
+    "features": ("Y",),
+    "eigen": ("eigenvalues", "eigenvectors"),
+    "metric": ("Y", "stress"),
+    "nonmetric": ("Y", "stress"),
+    "isotonic": ("fit",),
+    "procrustes": ("R",),
+    "isomap": ("Y",),
+}
+EXTRAS = ("eigenvalues", "fit", "rank", "euclidean")
+
+
+def pack(array: Any) -> dict[str, Any]:
+    """An array as shape, dtype and base64 of its little-endian bytes, row by row."""
+    data = array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()
+    return {"shape": array.shape, "dtype": array.dtype.name, "data": base64.b64encode(data).decode()}
+
+
+def unpack(packed: dict[str, Any]) -> Any:
+    if packed["dtype"] not in (*DTYPES, "bool", "complex128"):
+        raise ValueError(f"unknown dtype {packed['dtype']!r}")
+    flat = np.frombuffer(base64.b64decode(packed["data"]), np.dtype(packed["dtype"]).newbyteorder("<"))
+    return flat.reshape(packed["shape"])
+
+
+def laid_out(array: Any, layout: str | None) -> Any:
+    """A copy with the memory layout that the request asks for."""
+    if layout == "strided":
+        spread = np.full([2 * size for size in array.shape], 7, array.dtype)
+        view = spread[(slice(None, None, 2),) * array.ndim]
+        view[...] = array
+        return view
+    copy = np.array(array, order="F" if layout == "fortran" else "C")
+    copy.flags.writeable = layout != "readonly"
+    return copy
+
+
+def named(operation: str, result: Any) -> dict[str, Any]:
+    """What a function returned, as arrays of doubles by name."""
+    names = RESULTS[operation]
+    if not isinstance(result, dict):
+        if len(names) > 1 and (isinstance(result, np.ndarray) or len(result) != len(names)):
+            raise TypeError(f"expected the pair ({', '.join(names)})")
+        result = dict(zip(names, result if len(names) > 1 else [result]))  # noqa: B905
+    arrays = {key: np.asarray(result[key]) for key in (*names, *EXTRAS) if result.get(key) is not None}
+    for key, array in arrays.items():
+        if array.dtype.kind not in "biufcO":
+            raise TypeError(f"{key} does not hold numbers")
+    return {key: a.astype(complex if a.dtype.kind == "c" else float) for key, a in arrays.items()}
+
+
+def call(function: Any, operation: str, args: dict[str, Any], layout: str | None = None) -> dict[str, Any]:
+    """Call the function on copies of the arguments, and describe what came of it."""
+    given = {key: laid_out(a, layout) if isinstance(a, np.ndarray) else a for key, a in args.items()}
+    keywords = {key: given[key] for key in KEYWORDS if key in given}
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            result = function(*(a for key, a in given.items() if key not in keywords), **keywords)
+        except (Exception, SystemExit) as error:
+            refused = isinstance(error, ValueError) and not isinstance(error, np.linalg.LinAlgError)
+            return {"refused" if refused else "crashed": describe(error)}
+    try:
+        arrays = named(operation, result)
+    except Exception as error:
+        return {"crashed": f"returned an unusable {type(result).__name__}: {error}"}
+    notices = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ImportWarning, ResourceWarning)
+    return {
+        "result": arrays,
+        "warnings": [str(w.message) for w in caught if not issubclass(w.category, notices)][:5],
+        "input_changed": any(
+            a.shape != given[key].shape or a.tobytes() != given[key].tobytes()
+            for key, a in args.items()
+            if isinstance(a, np.ndarray)
+        ),
+    }
+
+
+def describe(error: BaseException) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    where = "" if place.filename == __file__ else f" ({Path(place.filename).name}:{place.lineno})"
+    return f"{type(error).__name__}: {error}{where}"
+
+
+def functions(target: Any, operation: str) -> dict[str, Any]:
+    """The operations that a target serves. A plain function serves the one named."""
+    served = {op: getattr(target, op) for op in RESULTS if callable(getattr(target, op, None))}
+    if not served and not callable(target):
+        raise TypeError(f"it is not a function, and has none of the methods {', '.join(RESULTS)}")
+    return served or {operation: target}
+
+
+def greeting(target: Any, operations: list[str], name: str) -> dict[str, Any]:
+    libraries = {"python": platform.python_version(), "numpy": np.__version__}
+    return {
+        "protocol": PROTOCOL,
+        "name": str(getattr(target, "name", name)),
+        "version": str(getattr(target, "version", "")),
+        "operations": operations,
+        "conventions": getattr(target, "conventions", {}),
+        "libraries": {**libraries, **getattr(target, "libraries", {})},
+        "dtypes": DTYPES,
+        "layouts": LAYOUTS,
+        "language": "python",
+        "snippets": getattr(target, "snippets", {}),
+    }
+
+
+def load(kind: str, source: str, name: str) -> Any:
+    if kind == "pickle":  # written a moment ago by the harness, for a function passed from Python
+        sys.path[:], pickled = pickle.loads(Path(source).read_bytes())
+        return pickle.loads(pickled)
+    if kind == "module":
+        sys.path.insert(0, str(Path.cwd()))
+        module = importlib.import_module(source)
+    else:
+        path = Path(source)
+        if kind == "file":
+            sys.path[:0] = [str(path.resolve().parent), str(Path.cwd())]
+        module = types.ModuleType(f"mdscheck_target_{path.stem}")
+        module.__file__ = str(path.resolve())
+        sys.modules[module.__name__] = module
+        # Compiled afresh, because a cached .pyc can miss an edit made within the same second.
+        exec(compile(path.read_bytes(), source, "exec"), vars(module))
+    target = functools.reduce(getattr, name.split("."), module)
+    return target() if isinstance(target, type) else target
+
+
+def serve(kind: str, source: str, name: str, operation: str) -> None:
+    # The protocol keeps the real streams. Whatever the target prints, even from C, goes to the log.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    faulthandler.enable()
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != Path(__file__).resolve().parent]
+
+    served: dict[str, Any] = {}
+    for line in requests:
+        request = json.loads(line)
+        args = {key: unpack(a) if isinstance(a, dict) else a for key, a in request["args"].items()}
+        if request["op"] == "hello":
+            try:
+                target = load(kind, source, name)
+                served = functions(target, operation)
+                reply = greeting(target, list(served), name)
+            except Exception as error:
+                reply = {"crashed": describe(error)}
+        elif request["op"] == "echo":
+            reply = {"result": args}
+        else:
+            reply = call(served[request["op"]], request["op"], args, request.get("layout"))
+        text = json.dumps({"id": request["id"], **reply}, default=lambda a: pack(np.asarray(a)))
+        replies.write(text + "\n")
+        replies.flush()
+
+
+if __name__ == "__main__":
+    serve(*sys.argv[1:])

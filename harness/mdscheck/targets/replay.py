@@ -1,0 +1,63 @@
+"""Recorded answers: saving a target's, and serving them back as a target."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mdscheck.errors import MdscheckError
+from mdscheck.output import read_text
+from mdscheck.protocol import Hello, Reply, Request, Unrecorded, parse_line, read_reply, reply_message
+
+FORMAT_VERSION = 1
+
+
+class ReplaySession:
+    """Answers are found by the request's content. Its origin only chooses among several answers to it."""
+
+    def __init__(self, path: Path) -> None:
+        self._answers: dict[str, dict[str, dict[str, Any]]] = {}
+        hello = None
+        for number, line in enumerate(read_text(path, limit=1 << 30).split("\n"), 1):
+            if not line.strip():
+                continue
+            try:
+                message = parse_line(line)
+                if hello is None:
+                    hello = _header(message)
+                elif isinstance(message.get("key"), str):
+                    self._answers.setdefault(message["key"], {})[str(message.get("origin"))] = message
+                else:
+                    raise ValueError('an answer needs the "key" of its request')
+            except ValueError as error:
+                raise MdscheckError(f"{path}:{number}: {error}") from None
+        if hello is None:
+            raise MdscheckError(f"{path}: the file is empty")
+        self.hello = hello
+
+    def ask(self, request: Request) -> Reply:
+        found = self._answers.get(request.key())
+        return read_reply(found.get(request.origin) or next(iter(found.values()))) if found else Unrecorded()
+
+    def start(self) -> None:
+        """A recording has no process to start, forget or stop."""
+
+    close = abort = start
+
+
+def _header(message: dict[str, Any]) -> Hello:
+    if message.get("format_version") != FORMAT_VERSION:
+        raise ValueError(f'the first line must describe the target, with "format_version": {FORMAT_VERSION}')
+    return msgspec.convert(message, Hello)
+
+
+def recording(hello: Hello, calls: Iterable[tuple[str, str, Reply]]) -> bytes:
+    """The file that replays these calls, each given as key, origin and reply."""
+    lines = [{"format_version": FORMAT_VERSION, **msgspec.to_builtins(hello)}]
+    lines += [
+        {"key": key, "origin": origin, **reply_message(reply)}
+        for key, origin, reply in calls
+        if not isinstance(reply, Unrecorded)
+    ]
+    return msgspec.json.Encoder().encode_lines(lines)

@@ -1,0 +1,103 @@
+"""From what a user names as the target to a way of opening sessions with it."""
+
+import contextlib
+import difflib
+import os
+import re
+import shlex
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from mdscheck.errors import MdscheckError
+from mdscheck.protocol import Session
+from mdscheck.targets import host
+from mdscheck.targets.builtin import BUILTINS
+from mdscheck.targets.process import ProcessSession, Program
+from mdscheck.targets.replay import ReplaySession
+
+_PYTHON_TARGET = re.compile(r"py:(?P<source>.+?):(?P<name>[\w.]+)(?:@(?P<python>.+))?")
+_FORMS = "py:FILE.py:NAME, py:MODULE:NAME, cmd:PROGRAM ARGS or replay:FILE"
+
+
+@dataclass(frozen=True)
+class Target:
+    """``spec`` names the target on a command line. It is empty for an object passed from Python."""
+
+    spec: str
+    session: Callable[[], Session]
+
+
+@contextlib.contextmanager
+def resolve(target: object, operation: str | None, timeout: float) -> Iterator[Target]:
+    """``operation`` says what a plain Python function computes."""
+    operation = operation or "classical"
+    if isinstance(target, Target):
+        yield target
+    elif not isinstance(target, str):
+        with _pickled(target, operation) as program:
+            yield Target("", lambda: ProcessSession(program, timeout))
+    elif target.startswith("replay:"):
+        replay = ReplaySession(Path(target.removeprefix("replay:")))
+        yield Target(target, lambda: replay)
+    else:
+        program = _program(target, operation)
+        yield Target(target, lambda: ProcessSession(program, timeout))
+
+
+def _hosted(python: str | None, *arguments: str) -> list[str]:
+    return [os.path.expanduser(python or sys.executable), host.__file__, *arguments]  # noqa: PTH111
+
+
+def _program(spec: str, operation: str) -> Program:
+    if spec.startswith("cmd:"):
+        try:
+            words = shlex.split(spec[4:].replace("\\", "\\\\") if os.name == "nt" else spec[4:])
+        except ValueError as error:
+            raise MdscheckError(f"{spec}: {error}") from None
+        if not words:
+            raise MdscheckError("cmd: needs a program, as in 'cmd:Rscript adapter.R'")
+        return Program(spec, words)
+    if match := _PYTHON_TARGET.fullmatch(spec):
+        source, name = match["source"], match["name"]
+        kind = "file" if source.endswith(".py") else "module"
+        module = Path(source).stem if kind == "file" else source
+        snippets = {operation: f"from {module} import {name}\nprint({name}(...))"}
+        return Program(spec, _hosted(match["python"], kind, source, name, operation), snippets=snippets)
+
+    name, at, python = spec.partition("@")
+    if name not in BUILTINS:
+        close = "".join(f" Did you mean {guess}?" for guess in difflib.get_close_matches(name, BUILTINS, 1))
+        raise MdscheckError(f"unknown target {spec!r}.{close} Use a name from 'mdscheck targets', or {_FORMS}.")
+    builtin = BUILTINS[name]
+    if at and not (builtin.is_python and python):
+        raise MdscheckError(f"{spec}: @ takes a Python interpreter, and only after a Python target")
+    hosted = _hosted(python, "builtin", str(builtin.file), builtin.entry, operation)
+    return Program(spec, hosted if builtin.is_python else builtin.command(), f"To get it: {builtin.install}")
+
+
+@contextlib.contextmanager
+def _pickled(target: object, operation: str) -> Iterator[Program]:
+    import pickle
+
+    import cloudpickle
+
+    name = getattr(target, "__name__", type(target).__name__)
+    # A module loaded from a path, as pytest loads test files, cannot be imported again by its name.
+    module = sys.modules.get(getattr(target, "__module__", ""))
+    by_value = module is not None and "site-packages" not in (getattr(module, "__file__", None) or "")
+    try:
+        if by_value:
+            cloudpickle.register_pickle_by_value(module)
+        pickled = cloudpickle.dumps(target)
+    except Exception as error:
+        raise MdscheckError(f"{name} cannot be sent to a child process ({error}); name it as {_FORMS}") from None
+    finally:
+        if by_value:
+            cloudpickle.unregister_pickle_by_value(module)
+    with tempfile.TemporaryDirectory(prefix="mdscheck-") as folder:
+        file = Path(folder, "target")
+        file.write_bytes(pickle.dumps((sys.path, pickled)))
+        yield Program(name, _hosted(None, "pickle", str(file), name, operation))

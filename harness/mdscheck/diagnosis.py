@@ -9,10 +9,11 @@ import numpy as np
 
 from mdscheck.faults import FAULTS
 from mdscheck.faults.fault import Fault, Lab, Symptom, aspect, call
-from mdscheck.protocol import Crash, Session
+from mdscheck.operations.gram import CHEAP_UP_TO
+from mdscheck.protocol import Session
 from mdscheck.report import Check
 from mdscheck.requirements import BY_ID
-from mdscheck.trial import Trial, judge
+from mdscheck.trial import LATER_CALL, Plan, Trial, judge
 
 T = TypeVar("T")
 
@@ -22,6 +23,7 @@ _SEARCHES = 12
 _LARGE = 130
 """Past this n, one unexplained failure ends the search."""
 
+_ACROSS_CALLS = ("units", "relabelling", "ordinal", "repeatable", "monotone")
 _SAME_MISS = "A model of this fault misses the same requirements by the same amounts."
 _UNKNOWN = "The cause is unknown: no model of a known fault explains these answers."
 
@@ -38,11 +40,21 @@ def symptoms(trial: Trial) -> list[Symptom]:
     groups: dict[str, list[Check]] = defaultdict(list)
     for check in trial.checks:
         if check.status == "fail":
-            groups[aspect(check)].append(check)
-    return [Symptom(trial, checks) for checks in groups.values()]
+            groups[LATER_CALL if check.detail.startswith(LATER_CALL) else aspect(check)].append(check)
+    found = []
+    for name, checks in groups.items():
+        requests = trial.plan.requests
+        if name == LATER_CALL:
+            plan = Plan(trial.case, trial.plan.problems[1:])
+            alone = Trial(plan, trial.replies[1:], judge(plan, trial.replies[1:]))
+            wrong = [check for check in alone.checks if check.status == "fail" and check.level == "MUST"]
+            found.append(Symptom(alone, wrong, checks, requests))
+        else:
+            found.append(Symptom(trial, checks, checks, requests if name in _ACROSS_CALLS else requests[:1]))
+    return found
 
 
-def diagnose(failures: Sequence[Symptom], passes: Sequence[Trial], session: Session) -> list[tuple[Cause, list[Symptom]]]:
+def diagnose(failures: Sequence[Symptom], passes: Sequence[Trial], session: Session | None) -> list[tuple[Cause, list[Symptom]]]:
     """Group symptoms, which come smallest first, by cause and level. ``passes`` are counter-evidence."""
     groups: dict[tuple[str, str], list[Symptom]] = defaultdict(list)
     for symptom in failures:
@@ -59,27 +71,22 @@ def _sample(items: Sequence[T]) -> list[T]:
     return list(items[:: -(-len(items) // _SAMPLE) or 1])
 
 
-def _is_slow(symptom: Symptom) -> bool:
-    """Whether asking again is likely to cost a time-out or a restart."""
-    return any(isinstance(reply, Crash) and reply.fatal for reply in symptom.trial.replies)
-
-
 class _Search:
     """Takes the smallest failure, picks the fault that explains it and most others, and repeats."""
 
-    def __init__(self, operation: str, passes: list[Trial], session: Session) -> None:
+    def __init__(self, operation: str, passes: list[Trial], session: Session | None) -> None:
         self.faults = [fault for fault in FAULTS if fault.general or fault.operation == operation]
         self.passes = passes
         self.lab, self.thorough = Lab(session), Lab(session, thorough=True)
         self._memo: dict[tuple[str, Symptom], str | None] = {}
-        self._modelled: dict[tuple[str, str], list[Check]] = {}
+        self._modelled: dict[tuple[str, int], list[Check]] = {}
 
     def causes(self, failures: list[Symptom]) -> list[tuple[Cause, list[Symptom]]]:
         found = []
-        by_rule: dict[str, list[Symptom]] = defaultdict(list)
+        by_rule: dict[tuple[str, bool], list[Symptom]] = defaultdict(list)
         pending = []
         for symptom in failures:
-            (by_rule[symptom.checks[0].requirement] if _is_plain(symptom) else pending).append(symptom)
+            (by_rule[symptom.checks[0].requirement, True] if _is_plain(symptom) else pending).append(symptom)
         tries: Counter[tuple[str, ...]] = Counter()
         while pending:
             first = pending[0]
@@ -88,17 +95,17 @@ class _Search:
             if tries[kind] < _SEARCHES:
                 fault, explained = self._explain(pending, restart=not tries[kind])
             if fault is None:
-                tries[kind] += _SEARCHES if first.problem.n > _LARGE or _is_slow(first) else 1
-                by_rule[first.checks[0].requirement].append(pending.pop(0))
+                tries[kind] += _SEARCHES if first.problem.n > _LARGE or first.fatal else 1
+                by_rule[first.checks[0].requirement, False].append(pending.pop(0))
                 continue
             evidence = (fault.sign and fault.sign(first, self.thorough)) or self._evidence(fault, first)
             found.append((Cause(fault.id, fault.title, fault.fix, evidence or ""), explained))
             self.faults.remove(fault)
             done = set(explained)
             pending = [symptom for symptom in pending if symptom not in done]
-        for requirement, group in by_rule.items():
+        for (requirement, plain), group in by_rule.items():
             rule = BY_ID[requirement]
-            found.append((Cause(rule.name, rule.failure, rule.fix, "" if rule.fix else _UNKNOWN), group))
+            found.append((Cause(rule.name if plain else f"unexplained-{rule.name}", rule.failure, rule.fix * plain, "" if plain else _UNKNOWN), group))
         return found
 
     def _explain(self, pending: list[Symptom], restart: bool) -> tuple[Fault | None, list[Symptom]]:
@@ -110,8 +117,8 @@ class _Search:
             return best, [symptom for symptom in pending if self._evidence(best, symptom)]
         # A restart for every failure would take too long, so a few stand for all of their kind.
         history = next((fault for fault in self.faults if fault.id == "history"), None)
-        if restart and history and history.sign and not _is_slow(first):
-            alike = [symptom for symptom in pending if symptom.aspect in (first.aspect, "history")]
+        if restart and history and history.sign and not first.fatal:
+            alike = [symptom for symptom in pending if symptom.aspect == first.aspect]
             if all(history.sign(symptom, self.thorough) for symptom in _sample(alike)[:4]):
                 return history, alike
         return None, []
@@ -119,27 +126,28 @@ class _Search:
     def _support(self, fault: Fault, sample: list[Symptom]) -> float:
         """How many sampled failures a fault explains, less a little for each failure that it wrongly predicts."""
         agreed = sum(bool(self._evidence(fault, symptom)) for symptom in sample)
-        if fault.sign:
+        if fault.sign and not fault.either:
             return agreed
         trials = [*(symptom.trial for symptom in sample), *self.passes]
         predicted = sum(any(c.status == "fail" and c.level == "MUST" for c in self._model(fault, t)) for t in trials)
         return agreed - max(predicted - agreed, 0) / 100 if 3 * agreed >= predicted else 0
 
     def _model(self, fault: Fault, trial: Trial) -> list[Check]:
-        key = fault.id, trial.case.id
+        key = fault.id, id(trial)
         if key not in self._modelled:
             self._modelled[key] = judge(trial.plan, [call(fault.model, request) for request in trial.plan.requests])
         return self._modelled[key]
 
     def _evidence(self, fault: Fault, symptom: Symptom) -> str | None:
         if (fault.id, symptom) not in self._memo:
-            self._memo[fault.id, symptom] = (
-                fault.sign(symptom, self.lab) if fault.sign else _SAME_MISS if self._same_miss(fault, symptom) else None
-            )
+            modelled = (fault.either or not fault.sign) and self._same_miss(fault, symptom)
+            self._memo[fault.id, symptom] = _SAME_MISS if modelled else fault.sign and fault.sign(symptom, self.lab)
         return self._memo[fault.id, symptom]
 
     def _same_miss(self, fault: Fault, symptom: Symptom) -> bool:
         """Ratios do not depend on the basis, so they compare two wrong answers where coordinates cannot."""
+        if symptom.aspect == "accuracy" or symptom.problem.n > CHEAP_UP_TO:
+            return False
         modelled = {check.requirement: check for check in self._model(fault, symptom.trial)}
         shared = [
             (check, modelled[check.requirement])
@@ -155,4 +163,4 @@ class _Search:
 
 def _is_plain(symptom: Symptom) -> bool:
     """Whether the failed requirement says all there is to say."""
-    return bool(BY_ID[symptom.checks[0].requirement].fix) or bool(symptom.problem.defect)
+    return symptom.aspect != "answer" and bool(BY_ID[symptom.checks[0].requirement].fix)

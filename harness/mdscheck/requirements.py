@@ -140,7 +140,7 @@ RULES = (
          "A perfect start stays perfect.",
          "a perfect start is spoiled"),
     Rule("converges", "MUST", _STRESS,
-         "From near a known minimum, 90% of the excess squared stress is removed; 99% if the minimum is zero.",
+         "From near a known minimum, 90% of the excess squared stress is removed; 99% if a metric fit can be perfect.",
          "the method does not approach a nearby minimum"),
     Rule("guttman", "MUST", ("metric",),
          "One step of a target that declares SMACOF is the Guttman transform.",

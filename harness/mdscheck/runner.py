@@ -53,7 +53,7 @@ class Run:
     def report(self) -> TargetReport:
         began = time.perf_counter()
         workers = min(self.jobs or cores(), math.ceil(len(self.suite.chosen) / _CASES_PER_WORKER))
-        with threadpool_limits(1), _started(self.target, workers) as (sessions, pool):
+        with threadpool_limits(1), started(self.target, workers) as (sessions, pool):
             self.hello = sessions[0].hello
             served = self.served(self.hello)
             cases = [case for case in served if in_shard(case.id, self.shard)]
@@ -145,9 +145,8 @@ class Run:
             name = f"{operation}/{cause.id}/{level.lower()}"
             for symptom in group:
                 result = results[symptom.case.id]
-                checks = [replace(c, cause=name) if c in symptom.checks else c for c in result.checks]
+                checks = [replace(c, cause=name) if c in symptom.cited else c for c in result.checks]
                 results[result.case] = replace(result, checks=checks)
-            related = first.aspect in ("units", "relabelling", "history", "ordinal", "repeatable", "monotone")
             findings.append(
                 Finding(
                     cause=name,
@@ -155,12 +154,12 @@ class Run:
                     operation=operation,
                     title=cause.title,
                     count=len({symptom.case.id for symptom in group}),
-                    requirements=sorted({check.requirement for symptom in group for check in symptom.checks}),
+                    requirements=sorted({check.requirement for symptom in group for check in symptom.cited}),
                     smallest=first.case.id,
-                    detail=first.checks[0].detail,
+                    detail=first.cited[0].detail,
                     evidence=cause.evidence,
                     fix=cause.fix,
-                    reproducer=reproducer(session.hello, first.trial.plan.requests[: 1 + related]),
+                    reproducer=reproducer(session.hello, first.requests),
                     command=self._command(first.case),
                 )
             )
@@ -213,7 +212,7 @@ def _all(futures: Iterable[Future[Any]]) -> None:
 
 
 @contextlib.contextmanager
-def _started(target: Target, count: int) -> Iterator[tuple[list[Session], ThreadPoolExecutor]]:
+def started(target: Target, count: int) -> Iterator[tuple[list[Session], ThreadPoolExecutor]]:
     """Sessions and a thread for each. However the block ends, no process is left."""
     sessions = [target.session() for _ in range(count)]
     with ThreadPoolExecutor(count) as pool:

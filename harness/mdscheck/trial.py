@@ -19,6 +19,8 @@ from mdsref.numbers import Array
 
 Ask = Callable[[Request], Reply]
 
+LATER_CALL = "the first answer is right, and the second is not: "
+
 _RELATION_RULES = {"relabelled": "relabelling", "rescaled": "units", "repeated": "history", "similar": "history"}
 
 
@@ -117,7 +119,7 @@ def judge_reply(problem: Problem, reply: Reply) -> list[Check]:
     with np.errstate(all="ignore"):
         umbrella = problem.umbrella()
         if isinstance(reply, Answer):
-            checks = _judge_answer(problem, reply)
+            checks = judge_answer(problem, reply)
         elif isinstance(reply, Refusal):
             ok = umbrella == "extreme" or problem.may_refuse()
             checks = [_quoting(problem.holds("answers", ok, f"refused: {reply.message}"), reply)]
@@ -148,7 +150,7 @@ def _not_finite(name: str, A: Array) -> str | None:
     return f"{kind} in {where if places else ''}{name}"
 
 
-def _judge_answer(problem: Problem, answer: Answer) -> list[Check]:
+def judge_answer(problem: Problem, answer: Answer) -> list[Check]:
     shape = _misshapen(problem, answer)
     checks = [
         problem.holds("answers", True, ""),
@@ -185,4 +187,4 @@ def _relate(plan: Plan, first: Answer, replies: Sequence[Reply], first_is_right:
     binding = [c for made in judged for c in made if c.level == "MUST"]
     if not binding or any(c.requirement == requirement for c in checks):
         return checks
-    return [*checks, _collapsed(requirement, binding, f"the first answer is right; in the {relation} call, ")]
+    return [*checks, _collapsed(requirement, binding, LATER_CALL)]

@@ -57,7 +57,7 @@ class Sklearn:
     snippets: ClassVar = {
         "classical": "from sklearn.manifold import ClassicalMDS\n"
         "print(ClassicalMDS(k, metric='precomputed').fit_transform(D))",
-        "features": "from sklearn.decomposition import PCA\nprint(PCA(k, svd_solver='full').fit_transform(X))",
+        "features": "from sklearn.decomposition import PCA\nprint(PCA(k, random_state=0).fit_transform(X))",
         "metric": _mds_snippet(True),
         "nonmetric": _mds_snippet(False),
         "isomap": "from sklearn.manifold import Isomap\n"
@@ -67,7 +67,7 @@ class Sklearn:
     classical = staticmethod(_classical) if _MODERN else None
 
     def features(self, X: Array, k: int) -> dict[str, Array]:
-        model = PCA(k, svd_solver="full")
+        model = PCA(k, random_state=0)
         Y = model.fit_transform(X)
         return {"Y": Y, "eigenvalues": model.explained_variance_, "fit": model.explained_variance_ratio_}
 

@@ -1,0 +1,35 @@
+"""The command line: it parses arguments and calls the library. Heavy imports wait until a command needs them."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from mdscheck.cli.parser import parse
+from mdscheck.errors import MdscheckError
+from mdscheck.output import printable
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit status 0: conforms. 1: does not. 2: the run could not be made."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    try:
+        options = parse(argv)
+        module, function = options.handler.split(":")
+        status: int = getattr(import_module(f"mdscheck.cli.{module}"), function)(options)
+        sys.stdout.flush()
+    except MdscheckError as error:
+        print(f"mdscheck: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("mdscheck: stopped", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # the reader, such as head, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status

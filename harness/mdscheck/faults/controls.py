@@ -1,36 +1,63 @@
 """Signs found by asking the target again with one thing changed."""
 
 from mdscheck.faults.fault import Lab, Symptom
-from mdscheck.operations.problem import as_float
-from mdscheck.protocol import Crash
+from mdscheck.operations.gram import GramProblem
+from mdscheck.operations.problem import as_float, columns
+from mdscheck.operations.stress import StressProblem
+from mdscheck.protocol import Answer, Reply
 
 _SEARCHED = ("answer", "stress", "accuracy")
+
+
+def _axes(reply: Reply) -> int:
+    Y = reply.values.get("Y") if isinstance(reply, Answer) else None
+    return int(columns(Y).any(axis=0).sum()) if Y is not None and Y.ndim in (1, 2) else 0
+
+
+def more_axes_when_large(symptom: Symptom, lab: Lab) -> bool:
+    problem = symptom.problem
+    if not isinstance(problem, GramProblem) or symptom.trial.answer is None or problem.magnitude >= 40:
+        return False
+    needed = int((problem.known().values[: problem.k] > problem.negligible(problem.known())).sum())
+    return _axes(symptom.reply) < needed <= _axes(lab.ask(problem.rescaled(40 - problem.magnitude)))
 
 
 def other_units(symptom: Symptom, lab: Lab) -> str | None:
     problem = symptom.problem
     if symptom.aspect == "units":
         return f"The same input times {symptom.case.entry.factor} gets another answer."
-    if symptom.aspect not in _SEARCHED or problem.main.dtype.kind != "f" or problem.main.itemsize < 8:
+    if symptom.aspect not in _SEARCHED:
         return None
 
     def right(shift: int) -> bool:
         return lab.cures(symptom, problem.rescaled(shift))
 
     # Towards entries near 1 first; then up and down, since a short axis can lie under a cut-off even there.
-    shifts = [size - problem.magnitude for size in (0, 40, -6)]
+    shifts = [size - problem.magnitude for size in (0, 38, -6)]
     good, bad = next((shift for shift in shifts if shift and right(shift)), None), 0
     if good is None:
+        return "Axes that are zero here come back in larger units." if more_axes_when_large(symptom, lab) else None
+    # A failure that comes and goes with rounding is not one of scale, so the neighbours must agree.
+    way = 1 if good > 0 else -1
+    if not symptom.fatal and (any(right(-way * step) for step in (0, 1, 2, 3)) or not (right(good + way) or right(good - way))):
         return None
-    while lab.thorough and abs(good - bad) > 1 and not (isinstance(symptom.reply, Crash) and symptom.reply.fatal):
+    while lab.thorough and abs(good - bad) > 1 and not symptom.fatal:
         middle = (good + bad) // 2
         good, bad = (middle, bad) if right(middle) else (good, middle)
-    scale = symptom.case.number("scale", 1)
-    power = scale.numerator.bit_length() - scale.denominator.bit_length()
-    exact = (scale.numerator * scale.denominator).bit_count() == 1
-    prefix, power = ("", power) if exact else (f"{symptom.case.entry.scale} × ", 0)
-    cause = "an absolute tolerance" if abs(problem.magnitude + bad) <= 100 else "overflow or underflow"
-    return f"Right at scale {prefix}2^{power + good}, wrong at {prefix}2^{power + bad}: {cause} is the likely cause."
+    fact = f"Right at scale {_scale(symptom, good)}, wrong at {_scale(symptom, bad)}"
+    if symptom.fatal:
+        return f"{fact}."
+    cause = "an absolute tolerance" + " or step length" * isinstance(problem, StressProblem)
+    return f"{fact}: {cause if abs(problem.magnitude + bad) <= 100 else 'overflow or underflow'} is the likely cause."
+
+
+def _scale(symptom: Symptom, shift: int) -> str:
+    """The case's scale times 2^shift."""
+    case = symptom.case
+    scale = case.number("scale", 1) * (case.number("factor", 1) if len(symptom.requests) > 1 else 1)
+    if (scale.numerator * scale.denominator).bit_count() == 1:
+        return f"2^{scale.numerator.bit_length() - scale.denominator.bit_length() + shift}"
+    return f"{float(scale) * 2.0**shift:.3g}"
 
 
 def as_doubles(symptom: Symptom, lab: Lab) -> str | None:
@@ -49,9 +76,7 @@ def contiguous(symptom: Symptom, lab: Lab) -> str | None:
 
 
 def afresh(symptom: Symptom, lab: Lab) -> str | None:
-    if symptom.aspect == "history":
-        return "A first call is answered rightly, and the one straight after it is not."
-    if symptom.aspect != "answer" or not lab.thorough:
+    if symptom.aspect != "answer" or not lab.thorough or lab.session is None:
         return None
     lab.session.close()
     cured = lab.cures(symptom, symptom.problem, symptom.case.entry.layout)

@@ -6,27 +6,35 @@ from typing import Any
 
 from mdscheck.cases.case import Case
 from mdscheck.operations.problem import Problem
-from mdscheck.protocol import Answer, Reply, Request, Session, read_reply
+from mdscheck.protocol import Answer, Crash, Reply, Request, Session, Unrecorded, read_reply
 from mdscheck.report import Check
 from mdscheck.requirements import BY_ID
 from mdscheck.targets import host
 from mdscheck.trial import Trial, judge_reply
 
-_STAND_ALONE = ("units", "relabelling", "history", "monotone", "stress", "accuracy")
+_STAND_ALONE = ("units", "relabelling", "monotone", "stress", "accuracy")
 
 
 def aspect(check: Check) -> str:
     """Failed checks of one case that have the same aspect are taken to have one cause."""
     rule = BY_ID[check.requirement]
+    if rule.name == "near-symmetric" and not check.detail.startswith("refused"):
+        return "answer"
     return rule.name if rule.fix or rule.name in _STAND_ALONE else "answer"
 
 
 @dataclass(frozen=True, eq=False)
 class Symptom:
-    """The failed checks of one aspect of one trial."""
+    """The failed checks of one aspect of one trial.
+
+    Where a relation fails because its second answer is wrong, ``trial`` and ``checks`` are those of
+    that call alone. ``cited`` always holds the checks as the report has them.
+    """
 
     trial: Trial
     checks: list[Check]
+    cited: list[Check]
+    requests: list[Request]
 
     @property
     def case(self) -> Case:
@@ -45,6 +53,11 @@ class Symptom:
         return BY_ID[self.checks[0].requirement].name
 
     @property
+    def fatal(self) -> bool:
+        """Whether asking again is likely to cost a time-out or a restart."""
+        return any(isinstance(reply, Crash) and reply.fatal for reply in self.trial.replies)
+
+    @property
     def aspect(self) -> str:
         return aspect(self.checks[0])
 
@@ -53,17 +66,21 @@ class Symptom:
 class Lab:
     """Lets a diagnosis put control questions to the target. ``thorough`` allows many for one symptom."""
 
-    session: Session
+    session: Session | None
     thorough: bool = False
+
+    def ask(self, problem: Problem, layout: str | None = None) -> Reply:
+        if self.session is None or problem.defect or problem.unsupported():
+            return Unrecorded()
+        return self.session.ask(Request(problem.operation, problem.args, layout))
 
     def cures(self, symptom: Symptom, problem: Problem, layout: str | None = None) -> bool:
         """Whether the symptom is gone on this other input."""
-        if problem.defect or problem.unsupported():
+        reply = self.ask(problem, layout)
+        if not isinstance(reply, Answer):
             return False
-        reply = self.session.ask(Request(problem.operation, problem.args, layout))
-        aspects = ("answer", symptom.aspect)
-        checks = judge_reply(problem, reply)
-        return isinstance(reply, Answer) and not any(c.status == "fail" and aspect(c) in aspects for c in checks)
+        aspects = ("answer", "extreme", "near-symmetric", symptom.aspect)
+        return not any(c.status == "fail" and aspect(c) in aspects for c in judge_reply(problem, reply))
 
 
 Sign = Callable[[Symptom, Lab], str | None]
@@ -76,7 +93,8 @@ class Fault:
 
     A failure is put down to the fault if the model misses the same requirements by the same amounts.
     Where that cannot be expected, because rounding or a constant decides, ``sign`` looks for other
-    evidence. A ``general`` fault's sign applies to every operation.
+    evidence, in place of that test or, if ``either``, besides it. A ``general`` fault's sign applies
+    to every operation.
     """
 
     id: str
@@ -86,6 +104,7 @@ class Fault:
     model: Callable[..., Any]
     sign: Sign | None = None
     general: bool = False
+    either: bool = False
     conventions: dict[str, Any] = field(default_factory=dict)
 
 

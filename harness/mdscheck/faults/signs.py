@@ -1,7 +1,11 @@
 """Signs read from a wrong classical map, for faults whose exact effect depends on rounding."""
 
+from collections.abc import Callable
+from functools import lru_cache
+
 import numpy as np
 
+from mdscheck.faults.controls import more_axes_when_large
 from mdscheck.faults.fault import Lab, Sign, Symptom
 from mdscheck.operations.gram import GramProblem
 from mdscheck.operations.problem import columns, failed
@@ -18,10 +22,11 @@ def _map(symptom: Symptom) -> tuple[GramProblem, Array] | None:
 
 
 def _right(problem: GramProblem, Y: Doubles, k: int | None = None, slack: float = 0.0) -> bool:
-    asked = problem if k is None else problem.variant({"k": k})
-    return bool(np.isfinite(Y).all()) and not failed(asked.judge(Answer({"Y": Y}), slack))
+    asked = problem.loosened(slack=slack) if k is None else problem.variant({"k": k})
+    return bool(np.isfinite(Y).all()) and not failed(asked.judge(Answer({"Y": Y})))
 
 
+@lru_cache(maxsize=1)  # every sign asks this of the same symptom in turn
 def _map_is_wrong(symptom: Symptom) -> tuple[GramProblem, Doubles] | None:
     found = _map(symptom)
     real = found and found[1].dtype.kind == "f" and np.isfinite(found[1]).all()
@@ -39,11 +44,68 @@ def nan_for_zero(symptom: Symptom, lab: Lab) -> str | None:
 
 
 def unit_columns(symptom: Symptom, lab: Lab) -> str | None:
-    found = _map_is_wrong(symptom)
-    lengths = np.linalg.norm(found[1], axis=0) if found else np.zeros(1)
-    if lengths.any() and ((abs(lengths - 1) < 1e-6) | (lengths == 0)).all():
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    lengths = np.linalg.norm(found[1], axis=0)
+    if lengths.any() and ((abs(lengths - 1) < 1e-6 + found[0].slack) | (lengths == 0)).all():
         return "Every column has length 1, whatever its eigenvalue."
     return None
+
+
+def _stretch(symptom: Symptom) -> float | None:
+    """The factor by which the map is too large, if that is all that is wrong with it."""
+    if not (found := _map_is_wrong(symptom)) or not found[1].any():
+        return None
+    problem, Y = found
+    factor = norm(np.ldexp(Y, -problem.shift)) / (norm(problem.true_map()) or 1)
+    return factor if 1e-30 < factor < 1e30 and _right(problem, Y / factor, slack=2 * problem.slack / factor) else None
+
+
+def stretched_by(factor: Callable[[int], float]) -> Sign:
+    """``factor`` is a function of n."""
+
+    def sign(symptom: Symptom, lab: Lab) -> str | None:
+        found = _stretch(symptom)
+        same = found and abs(found / factor(symptom.problem.n) - 1) < 0.1 / symptom.problem.n**1.5 + 1e-6
+        return f"Divided by {found:.6g}, the map is right." if same else None
+
+    return sign
+
+
+def stretched(symptom: Symptom, lab: Lab) -> str | None:
+    found = _stretch(symptom)
+    # With one axis, or tied ones, almost any wrong scaling of the eigenvalues looks like this.
+    telling = found and isinstance(symptom.problem, GramProblem) and (lab.session is None or _has_shape(symptom.problem))
+    return f"Divided by {found:.9g}, the map is right." if telling else None
+
+
+def _has_shape(problem: GramProblem) -> bool:
+    values = problem.known().values[: problem.k]
+    return bool(((values > 0.01 * values[0]) & (values < 0.9 * values[0])).any())
+
+
+def off_centre(symptom: Symptom, lab: Lab) -> str | None:
+    found = _map_is_wrong(symptom)
+    cured = found and _right(found[0], found[1] - found[1].mean(axis=0))
+    return "Moved so that its centroid is at the origin, the map is right." if cured else None
+
+
+def negative_axis(symptom: Symptom, lab: Lab) -> str | None:
+    """For approximate solvers and very large tables, which no exact model matches."""
+    if not (found := _map_is_wrong(symptom)) or not found[1].size:
+        return None
+    problem, values = found[0], found[0].known().values
+    U, lengths, _ = np.linalg.svd(np.ldexp(found[1], -problem.shift), full_matrices=False)
+    BU, kept = problem.gram.B @ U, lengths**2
+    # For any mix of eigenvectors with eigenvalues ±λ, ‖Bu‖ is λ and uᵀBu is less.
+    turned = (abs(np.linalg.norm(BU, axis=0) / kept - 1) < 0.1) & ((U * BU).sum(axis=0) < 0.99 * kept)
+    by_value, by_size = abs(values[: len(kept)]), np.sort(abs(values))[::-1][: len(kept)]
+    if len(values) == problem.n:
+        turned &= (values[-1] < -0.8 * kept) & (norm(kept - by_size) <= norm(kept - np.sort(by_value)[::-1]))
+    else:
+        turned &= (U * BU).sum(axis=0) < 0
+    turned &= kept > problem.negligible(problem.known())
+    return f"Axis {turned.argmax() + 1} takes its length from a negative eigenvalue." if turned.any() else None
 
 
 def skewed(symptom: Symptom, lab: Lab) -> str | None:
@@ -90,9 +152,9 @@ def short_axes_dropped(symptom: Symptom, lab: Lab) -> str | None:
     kept = int(Y.any(axis=0).sum())
     if not 0 < kept < min(problem.k, problem.n) or values[kept] > 1e-3 * values[0] or not _right(problem, Y[:, :kept], kept):
         return None
-    if lab.cures(symptom, problem.rescaled(40 - problem.magnitude)):
+    if more_axes_when_large(symptom, lab):
         return None
-    return f"An axis at {values[kept] / values[0]:.2g} λ₁ is dropped, at a large scale too. The others are right."
+    return f"An axis at {values[kept] / values[0]:.2g} λ₁ is dropped. The others are right."
 
 
 def single_precision(symptom: Symptom, lab: Lab) -> str | None:
@@ -159,10 +221,10 @@ def stress_slope(D: Doubles, Y: Doubles) -> float:
 
 def degenerate_refused(symptom: Symptom, lab: Lab) -> str | None:
     problem = symptom.problem
-    if not isinstance(problem, GramProblem) or symptom.aspect != "answer" or isinstance(symptom.reply, Answer):
+    if not isinstance(problem, GramProblem) or symptom.rule not in ("answers", "finite"):
         return None
     known = problem.known()
-    return None if known.values[0] else "It crashes where all the objects coincide."
+    return None if known.values[0] else "All the objects coincide, and there is no finite answer."
 
 
 def detail_says(phrase: str, evidence: str) -> Sign:

@@ -111,6 +111,21 @@ def _pulls_missing(symptom: Symptom, lab: Lab) -> str | None:
     return f"The missing pairs shrink to {after / before:.2g} of their length at the start." if shrunk else None
 
 
+def _missing_as_largest(D: Array, k: int, init: Array | None, max_iter: int, missing: Array | None = None) -> Result:
+    return tuple(exemplary.nonmetric(np.nan_to_num(D, nan=2 * np.nanmax(D)), k, init, max_iter))
+
+
+def _ranks_missing_last(symptom: Symptom, lab: Lab) -> str | None:
+    problem, answer = symptom.problem, symptom.trial.answer
+    if symptom.rule != "missing" or not answer:
+        return None
+    D = np.nan_to_num(problem.main, nan=2 * np.nanmax(problem.main))
+    filled = type(problem)({key: value for key, value in problem.args.items() if key != "missing"} | {"D": D}, problem.conventions)
+    agrees = any(c.requirement.endswith(".stress") and c.status == "pass" for c in filled.judge(answer))
+    exact = problem.conventions.stress != "stress-1-lagged"
+    return "The reported stress is right for a table with the largest values in the gaps." if agrees and exact else None
+
+
 def _rule_is(name: str, evidence: str) -> Callable[[Symptom, Lab], str | None]:
     return lambda symptom, lab: evidence if symptom.rule == name else None
 
@@ -178,6 +193,9 @@ FAULTS = [
     Fault("missing-as-zero", "nonmetric", "a missing pair is fitted as a distance of zero",
           "Give missing pairs the weight 0, in the step and in the stress.",
           _missing_as_zero, _pulls_missing, conventions={"missing": True}),
+    Fault("missing-as-largest", "nonmetric", "a missing pair is ranked as the largest dissimilarity",
+          "Leave missing pairs out before sorting.", _missing_as_largest, _ranks_missing_last,
+          conventions={"missing": True}),
     Fault("metric-for-ordinal", "nonmetric", "the values are fitted, and not their order",
           "Fit the disparities from an isotonic regression.", _reporting(exemplary.metric, _stress_1)),
     Fault("collapse", "nonmetric", "the map shrinks to a point",

@@ -55,8 +55,8 @@ class Classical(SquareProblem, GramProblem):
         D = validity.symmetrised(self.main)
         return D if digits else D.astype(float, copy=False)
 
-    def judge_with(self, known: Enclosure, answer: Answer, slack: float) -> list[Check]:
-        return super().judge_with(known, answer, slack) + self._signals(known, answer)
+    def judge_with(self, known: Enclosure, answer: Answer) -> list[Check]:
+        return super().judge_with(known, answer) + self._signals(known, answer)
 
     def _signals(self, known: Enclosure, answer: Answer) -> list[Check]:
         """Where the table is clearly Euclidean, or clearly not, check what the target says of it."""

@@ -50,7 +50,7 @@ class Eigen(SquareProblem):
         doubt = math.sqrt(self.n) * bounds.EPS * size
 
         def both() -> str:
-            have, want = (listed(np.ldexp(values, self.magnitude)) for values in (ordered, known.values))
+            have, want = (listed(values, self.magnitude) for values in (ordered, known.values))
             return f"the eigenvalues are {have}, and should be {want}"
 
         residual = float(np.linalg.norm(B @ V - V * given, 2))

@@ -56,8 +56,8 @@ class Features(GramProblem):
         Y = super().scaled_map(answer)
         return np.asarray(Y - Y.mean(axis=0))
 
-    def judge_with(self, known: Enclosure, answer: Answer, slack: float) -> list[Check]:
-        checks = super().judge_with(known, answer, slack)
+    def judge_with(self, known: Enclosure, answer: Answer) -> list[Check]:
+        checks = super().judge_with(known, answer)
         mean = super().scaled_map(answer).mean(axis=0)
         if not len(mean) or not known.values[0]:
             return checks

@@ -1,5 +1,6 @@
 """What the operations that end in a classical map share."""
 
+import copy
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -11,15 +12,16 @@ import mdsref
 from mdscheck.operations import pictures
 from mdscheck.operations.gramjudge import MapJudge, gram_distance
 from mdscheck.operations.gramtruth import REFINE_UP_TO, GramTruth, gram_truth
-from mdscheck.operations.problem import UNDECIDED, Problem, Quantities, columns, shifted
+from mdscheck.operations.problem import SHOULD_LIMIT, SINGLE_EPS, UNDECIDED, Problem, Quantities, columns, listed, shifted
 from mdscheck.operations.reported import ReportJudge, tail
-from mdscheck.protocol import Answer
+from mdscheck.protocol import Answer, Args
 from mdscheck.report import Check, Picture
 from mdsref import bounds
 from mdsref.bounds import Doubles, Enclosure
 from mdsref.numbers import Array, fractions, precise
 from mdsref.stress import pair_distances, pairs
 
+CHEAP_UP_TO = 1100
 PRECISE_UP_TO = 120
 """Past this n, `show` and `export` give the double-precision reference and its proven radius."""
 
@@ -27,6 +29,25 @@ PRECISE_UP_TO = 120
 class GramProblem(Problem):
     noise = 0.0
     """A bound on the relative error of the squares of `table`, where it is computed from the input."""
+
+    slack = 0.0
+    """How far saving can have moved the map, in the Frobenius norm and the table's units."""
+    leeway = 0.0
+    """How far the target's table can be from this one, in any entry."""
+
+    def loosened(self, *, slack: float = 0.0, leeway: float = 0.0) -> Self:
+        """The same problem, with more allowed for."""
+        problem = copy.copy(self)
+        problem.slack, problem.leeway = self.slack + slack, self.leeway + leeway
+        return problem
+
+    def in_single_precision(self) -> Self:
+        problem = copy.copy(self)
+        problem.eps, problem.limit = SINGLE_EPS, SHOULD_LIMIT
+        return problem
+
+    def variant(self, args: Args) -> Self:
+        return super().variant(args).loosened(slack=self.slack, leeway=self.leeway)
 
     @property
     def k(self) -> int:
@@ -48,11 +69,16 @@ class GramProblem(Problem):
     def gram(self) -> GramTruth:
         return gram_truth(self.table, self.shift, self.noise)
 
-    def known(self, complete: bool = True) -> Enclosure:
+    def known(self, complete: bool | None = None) -> Enclosure:
+        """All the eigenvalues if ``complete``, the leading ones if not, and by default all if that is cheap."""
+        complete = self.n <= CHEAP_UP_TO if complete is None else complete
         return self.gram.enclosure(self.k, complete or self.conventions.oversampling is not None)
 
     def in_units(self, eigenvalues: Doubles) -> Doubles:
         return np.ldexp(eigenvalues, 2 * self.shift)
+
+    def listed(self, eigenvalues: Doubles) -> str:
+        return listed(eigenvalues, 2 * self.shift)
 
     def unit(self, known: Enclosure) -> float:
         return self.gram.unit(self.eps)
@@ -66,6 +92,9 @@ class GramProblem(Problem):
         """The error that a target which declares an approximate solver is allowed."""
         conventions = self.conventions
         allowed = conventions.tolerance * float(known.values[0])
+        if self.leeway:
+            moved = float(np.ldexp(self.leeway, -self.shift))
+            allowed += self.n * moved * (2 + moved)
         if conventions.oversampling is not None:
             allowed += tail(known.values, self.k + conventions.oversampling)
         return allowed
@@ -87,16 +116,15 @@ class GramProblem(Problem):
     def scaled_map(self, answer: Answer) -> Doubles:
         return shifted(columns(answer.values["Y"]).real, self.shift)
 
-    def judge(self, answer: Answer, slack: float = 0.0) -> list[Check]:
-        """``slack`` bounds how far saving the map can have moved it, in the Frobenius norm."""
+    def judge(self, answer: Answer) -> list[Check]:
         reports = len(answer.values) > 1
-        checks = self.judge_with(self.known(complete=reports), answer, slack)
+        checks = self.judge_with(self.known(complete=reports), answer)
         if self.n <= REFINE_UP_TO and any(check.detail == UNDECIDED for check in checks):
-            return self.judge_with(self.gram.refined, answer, slack)
+            return self.judge_with(self.gram.refined, answer)
         return checks
 
-    def judge_with(self, known: Enclosure, answer: Answer, slack: float) -> list[Check]:
-        checks = MapJudge(self, known, self.scaled_map(answer), float(np.ldexp(slack, -self.shift))).checks()
+    def judge_with(self, known: Enclosure, answer: Answer) -> list[Check]:
+        checks = MapJudge(self, known, self.scaled_map(answer), float(np.ldexp(self.slack, -self.shift))).checks()
         return checks + ReportJudge(self, known).checks(answer.values) if len(answer.values) > 1 else checks
 
     def agreement(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mdscheck.operations.problem import failed, listed
+from mdscheck.operations.problem import failed
 from mdscheck.report import Check
 from mdsref.bounds import EPS, Doubles, Enclosure, norm
 
@@ -47,7 +47,7 @@ class MapJudge:
 
         def detail() -> str:
             first = max(0, int(errors.argmax()) - 4)
-            have, want = (listed(self.problem.in_units(v[first:])) for v in (self.kept, self.wanted))
+            have, want = (self.problem.listed(v[first:]) for v in (self.kept, self.wanted))
             start = f" from axis {first + 1} on" if first else ""
             return f"the map's eigenvalues{start} are {have}, and should be {want} (off by {errors.max() / self.top:.2g} λ₁)"
 

@@ -82,7 +82,7 @@ class Isomap(GramProblem):
             return True
         return any(GramProblem.may_refuse(self._reading(index)) for index in range(len(self._graphs)))
 
-    def judge(self, answer: Answer, slack: float = 0.0) -> list[Check]:
+    def judge(self, answer: Answer) -> list[Check]:
         first = None
         for index, connected in enumerate(self._connected[:MAX_GRAPHS]):
             if connected or self.conventions.bridges:

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -210,5 +211,7 @@ def columns(Y: Array) -> Array:
     return Y[:, None] if Y.ndim == 1 else Y
 
 
-def listed(values: Array, most: int = 6) -> str:
-    return ", ".join(f"{value:.6g}" for value in values[:most]) + (", …" if len(values) > most else "") or "none"
+def listed(values: Array, power: int = 0) -> str:
+    """The first few of ``values`` times 2^power, even where that is beyond the range of doubles."""
+    shown = [Decimal(value) * Decimal(2) ** power if abs(power) > 800 else value * 2.0**power for value in values[:6].tolist()]
+    return ", ".join(f"{value:.6g}" if value else "0" for value in shown) + ", …" * (len(values) > 6) or "none"

@@ -61,7 +61,7 @@ class ReportJudge:
 
         def detail() -> str:
             text = f"reported {listed(reported)} ({len(reported)} in all), and B has "
-            text += f"{listed(self.problem.in_units(self.values))} ({len(self.values)} in all)"
+            text += f"{self.problem.listed(self.values)} ({len(self.values)} in all)"
             for divisor in ("1", "n", "n-1"):
                 for listing in get_args(Listing):
                     if self._error(given, listing, divisor) <= self.problem.limit * self.unit:

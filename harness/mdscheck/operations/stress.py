@@ -238,7 +238,7 @@ class StressProblem(SquareProblem):
         detail = f"the relative stress goes from {start:.6g} to {end:.6g}"
         checks = [self.at_most("perfect" if start < 1e-12 else "descent", end, start + noise, detail)]
         if start > 1.2 * best + 0.01:
-            share = 0.01 if best < 1e-12 else 0.1
+            share = 0.01 if best < 1e-12 and not self.formula.startswith("stress") else 0.1
             goal = math.sqrt(best**2 + share * (start**2 - best**2))
             checks.append(self.at_most("converges", end, goal + noise, f"{detail}; a minimum nearby has {best:.6g}"))
         return checks

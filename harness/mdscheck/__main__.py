@@ -1,0 +1,5 @@
+import sys
+
+from mdscheck.cli import main
+
+sys.exit(main())

@@ -1,0 +1,179 @@
+"""``mdscheck verify``: is this map the classical map of this table? It uses the suite's judge and diagnosis."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from mdscheck.analysis.mapstress import MapStress, measure_stress
+from mdscheck.cases.loader import parse
+from mdscheck.conventions import Conventions
+from mdscheck.files import Map, Source, Table, read_map, read_table
+from mdscheck.operations.classical import Classical
+from mdscheck.operations.gramjudge import gram_distance
+from mdscheck.operations.pictures import rotation
+from mdscheck.operations.problem import SINGLE_EPS, failed, shifted
+from mdscheck.protocol import Answer
+from mdscheck.report import Check, Picture
+from mdscheck.trial import Plan, Trial, judge_answer
+from mdsref.bounds import norm
+
+STAGES = ("reading", "judging", "stress")
+"""What ``progress`` is called with, in order."""
+
+Verdict = Literal["pass", "fail", "undecided"]
+Relation = Literal["same", "reflection", "rotation", "tie", "different"]
+
+# What a table says about itself is for `inspect`. A saved map has no way to say it.
+_NOT_ABOUT_THE_MAP = ("answers", "input-untouched", "signals-non-euclidean", "quiet")
+
+
+class Alignment(msgspec.Struct, frozen=True):
+    """How two maps relate on their first ``k`` axes. ``residual`` is what alignment leaves, relative to their size."""
+
+    relation: Relation
+    k: int
+    residual: float
+
+
+class Verification(msgspec.Struct, frozen=True, kw_only=True):
+    """The verdict on one map. It is "undecided" if the map has too few digits to be told from a wrong one."""
+
+    schema_version: int = 1
+    table: str
+    name: str
+    n: int
+    k: int
+    verdict: Verdict
+    rounding: str
+    checks: list[Check]
+    cause: str = ""
+    evidence: str = ""
+    fix: str = ""
+    stress: MapStress | None
+    looks_like_stress: bool = False
+    freedom: str = ""
+    notes: tuple[str, ...] = ()
+    picture: Picture
+    second: "Verification | None" = None
+    alignment: Alignment | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "pass" and (self.second is None or self.second.passed)
+
+
+def verify(
+    distances: "Source | Table",
+    coordinates: Source,
+    second: Source | None = None,
+    *,
+    progress: Callable[[str], object] | None = None,
+) -> Verification:
+    """Judge a map against a table. Each is a path, an array or a DataFrame."""
+    announce = progress or (lambda stage: None)
+    announce("reading")
+    table = read_table(distances)
+    maps = [read_map(source, table) for source in (coordinates, second) if source is not None]
+    with np.errstate(all="ignore"):
+        first, *others = (_verified(table, saved, announce) for saved in maps)
+        if not others:
+            return first
+        return msgspec.structs.replace(first, second=others[0], alignment=_aligned(maps, first, others[0]))
+
+
+def _slack(saved: Map) -> float:
+    bound = np.nan_to_num(saved.rounding.bound(saved.values))
+    largest = float(bound.max(initial=0))
+    return largest * norm(bound / largest) if largest else 0.0
+
+
+def _judged(problem: Classical, answer: Answer) -> tuple[Verdict, list[Check]]:
+    checks = [c for c in judge_answer(problem, answer) if c.requirement.partition(".")[2] not in _NOT_ABOUT_THE_MAP]
+    passed = {check.requirement for check in checks if check.status == "pass"}
+    enough = "classical.spectrum" in passed and (passed & {"classical.subspace", "classical.gram"} or not problem.table.any())
+    return "fail" if failed(checks) else "pass" if enough else "undecided", checks
+
+
+def _verified(table: Table, saved: Map, announce: Callable[[str], object]) -> Verification:
+    announce("judging")
+    answer, notes = Answer({"Y": saved.values}), [*table.notes, *saved.notes]
+    args = {"D": table.values, "k": saved.values.shape[1]}
+    exact = Classical(args, Conventions()).loosened(leeway=table.asymmetry)
+    exact.known(complete=False)  # computed once, before the problem is copied
+    problem = exact.loosened(slack=_slack(saved))
+    verdict, checks = _judged(problem, answer)
+    if verdict == "undecided" and (as_exact := _judged(exact, answer))[0] == "pass":
+        verdict, checks = as_exact
+    if verdict == "fail" and saved.rounding.epsilon == SINGLE_EPS:
+        problem = problem.in_single_precision()
+        verdict, checks = _judged(problem, answer)
+        notes.append("The map is in single precision, and is judged to that precision.")
+    if verdict == "fail" and not table.rounding.looks_exact:
+        leeway = float(table.rounding.bound(table.values.max(keepdims=True)).item())
+        if _judged(problem.loosened(leeway=leeway), answer)[0] == "pass":
+            notes.append(
+                f"The map fits a table within the rounding of this one ({table.rounding.description}). "
+                "If it was made before the table was saved, save the table with more digits."
+            )
+
+    cause, title, evidence, fix = _diagnosed(problem, answer, checks) if verdict == "fail" else ("",) * 4
+    picture, freedom, true_map = problem.picture(answer), problem.freedom(), np.ldexp(problem.true_map(), problem.shift)
+    del exact, problem  # the Gram matrix makes room for the sorted distances
+
+    announce("stress")
+    stress = measure_stress(table.values, saved.values) if np.isfinite(saved.values).all() else None
+    stressed = cause == "stress-for-classical"
+    if cause.startswith("unexplained") and stress and stress.stress_1 is not None:
+        classical = measure_stress(table.values, true_map).stress_1 or 0
+        stressed = stress.stress_1 < max(0.98 * classical, 0.01)
+    return Verification(
+        table=table.name,
+        name=saved.name,
+        n=len(table.values),
+        k=saved.values.shape[1],
+        verdict=verdict,
+        rounding=saved.rounding.description,
+        checks=checks,
+        cause=title,
+        evidence=evidence,
+        fix=fix * (not stressed),
+        stress=stress,
+        looks_like_stress=stressed,
+        freedom=freedom,
+        notes=tuple(notes),
+        picture=picture,
+    )
+
+
+def _diagnosed(problem: Classical, answer: Answer, checks: list[Check]) -> tuple[str, ...]:
+    from mdscheck.diagnosis import diagnose, symptoms
+
+    (case,) = parse("verify", "{version: 1, cases: [{id: verify}]}")
+    trial = Trial(Plan(case, [problem]), [answer], [check for check in checks if check.level == "MUST"])
+    cause = diagnose(symptoms(trial), [], None)[0][0]
+    return cause.id, cause.title, cause.evidence, cause.fix
+
+
+def _aligned(maps: list[Map], first: Verification, second: Verification) -> Alignment | None:
+    if first.stress is None or second.stress is None:
+        return None
+    k = min(first.k, second.k)
+    shift = int(np.frexp(max(abs(saved.values).max() for saved in maps))[1])
+    A, B = (shifted(saved.values[:, :k], shift) for saved in maps)
+    R, size = rotation(A, B), max(norm(A), norm(B)) or 1
+    eps = max(saved.rounding.epsilon for saved in maps)
+    slack = float(np.ldexp(sum(map(_slack, maps)), -shift)) + 1024 * len(A) ** 0.5 * eps * size
+    # Columns for zero eigenvalues hold noise, whose signs mean nothing.
+    real = np.minimum(*(np.linalg.norm(Y, axis=0) for Y in (A, B))) > (slack * size) ** 0.5
+    relation: Relation
+    if gram_distance(A, B) > slack * (2 * size + slack):
+        both_right = first.verdict == second.verdict == "pass"
+        relation = "tie" if both_right and "a tie across the cut" in (first.freedom, second.freedom) else "different"
+    elif norm((A - B)[:, real]) <= (slack * size) ** 0.5:
+        relation = "same"
+    else:
+        mirrored = norm((abs(A) - abs(B))[:, real]) <= (slack * size) ** 0.5
+        relation = "reflection" if mirrored or np.linalg.det(rotation(A[:, real], B[:, real])) < 0 else "rotation"
+    return Alignment(relation, k, norm(A - B @ R) / size)

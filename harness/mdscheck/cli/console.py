@@ -1,0 +1,82 @@
+"""What a command shows and saves: text, progress and files."""
+
+import contextlib
+import os
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mdscheck.cli.parser import FORMATS
+from mdscheck.errors import MdscheckError
+from mdscheck.output import one_line, write
+
+_COLOURS = {
+    r"^MUST\b|^broke\b|(?<=   )does not conform|\bFAILS$": "1;31",
+    r"^SHOULD\b|(?<=   )incomplete.*": "33",
+    r"^mended\b|(?<=   )conforms\b|(?<=: )passes$": "1;32",
+}
+_WRITTEN = (*FORMATS, "coordinates", "record")
+
+
+def say(text: str, options: Namespace) -> None:
+    """Print for people. If a file goes to standard output, this goes to standard error."""
+    stream = sys.stderr if any(getattr(options, name, None) == "-" for name in _WRITTEN) else sys.stdout
+    if stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+        for pattern, code in _COLOURS.items():
+            text = re.sub(pattern, rf"\033[{code}m\g<0>\033[0m", text, flags=re.MULTILINE)
+    print(text.rstrip("\n"), file=stream)
+
+
+def check_destinations(options: Namespace, inputs: Iterable[str | None] = ()) -> None:
+    """Before any work: no output may land on an input, on another output or on a folder."""
+    taken = {Path(path).resolve(): "an input" for path in inputs if path}
+    for name in _WRITTEN:
+        if (destination := getattr(options, name, None)) is None:
+            continue
+        path = Path(destination).resolve()
+        if destination != "-" and path.is_dir():
+            raise MdscheckError(f"--{name} {destination}: that is a folder")
+        if path in taken and path != Path(os.devnull):
+            raise MdscheckError(f"--{name} {destination}: that is also {taken[path]}")
+        taken[path] = f"the destination of --{name}"
+
+
+def save(subject: msgspec.Struct, options: Namespace, html: str = "html") -> None:
+    """Write the formats asked for. ``html`` names the function that draws this kind of subject."""
+    for name in FORMATS:
+        if destination := getattr(options, name, None):
+            write(destination, render(subject, name, html))
+
+
+def render(subject: msgspec.Struct, name: str, html: str = "html") -> str | bytes:
+    if name == "json":
+        return msgspec.json.encode(subject) + b"\n"
+    renderer: Callable[[Any], str] = getattr(import_module(f"mdscheck.render.{name}"), html if name == "html" else name)
+    return renderer(subject)
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
+    """A bar on a terminal, and nothing elsewhere."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("starting", total=None)
+        yield lambda label, done, total: bar.update(task, description=one_line(label, 40), completed=done, total=total)
+
+
+@contextlib.contextmanager
+def stages(names: Sequence[str]) -> Iterator[Callable[[str], None] | None]:
+    with progress_bar() as bar:
+        yield bar and (lambda stage: bar(stage, names.index(stage), len(names)))

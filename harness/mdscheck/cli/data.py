@@ -1,0 +1,35 @@
+"""The commands that check a user's own table and map."""
+
+from argparse import Namespace
+
+from mdscheck.cli.console import check_destinations, save, say, stages
+
+
+def inspect(options: Namespace) -> int:
+    import numpy as np
+
+    from mdscheck.analysis import inspection
+    from mdscheck.files import write_map
+    from mdscheck.render.inspection import text
+
+    check_destinations(options, [options.distances])
+    with stages(inspection.STAGES) as progress:
+        found = inspection.inspect(options.distances, options.k, progress=progress)
+    save(found, options, html="inspection_html")
+    if options.coordinates:
+        write_map(options.coordinates, np.array(found.coordinates), found.labels)
+    say(text(found), options)
+    return 0
+
+
+def verify(options: Namespace) -> int:
+    from mdscheck.analysis import verification
+    from mdscheck.render.verification import text
+
+    check_destinations(options, [options.distances, options.map, options.second])
+    with stages(verification.STAGES) as progress:
+        found = verification.verify(options.distances, options.map, options.second, progress=progress)
+    save(found, options, html="verification_html")
+    say(text(found), options)
+    verdicts = {one.verdict for one in (found, found.second) if one}
+    return 1 if "fail" in verdicts else 0 if found.passed else 2

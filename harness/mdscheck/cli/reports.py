@@ -1,0 +1,26 @@
+"""The commands that read saved reports."""
+
+from argparse import Namespace
+
+from mdscheck import saved
+from mdscheck.cli.console import check_destinations, save, say
+from mdscheck.errors import MdscheckError
+from mdscheck.render import difference, terminal
+
+
+def report(options: Namespace) -> int:
+    check_destinations(options, options.reports)
+    merged = saved.merge([saved.load(path) for path in options.reports])
+    save(merged, options)
+    say(terminal.text(merged, options.verbose), options)
+    for target in merged.targets:
+        if target.verdict == "incomplete":
+            absent = ", ".join(str(i) for i in range(1, target.shard_count + 1) if i not in target.shards)
+            raise MdscheckError(f"{target.title} has no verdict: of {target.shard_count} shards, {absent} missing")
+    return 0 if merged.passed else 1
+
+
+def diff(options: Namespace) -> int:
+    differences = saved.diff(saved.load(options.old), saved.load(options.new))
+    say(difference.text(differences, options.verbose), options)
+    return 1 if any(one.regressed for one in differences) else 0

@@ -1,0 +1,77 @@
+"""The commands that put questions to a target."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from mdscheck import api, saved
+from mdscheck.cli.console import check_destinations, progress_bar, save, say
+from mdscheck.errors import MdscheckError
+from mdscheck.render import terminal
+from mdscheck.report import Report
+
+_RUN_OPTIONS = ("operation", "cases", "pattern", "timeout", "baseline", "update_baseline", "shard", "record", "jobs")
+
+
+def _run(target: str, options: Namespace) -> Report:
+    given = {name: getattr(options, name, None) for name in _RUN_OPTIONS}
+    with progress_bar() as progress:
+        return api.run(target, strict=bool(options.strict), progress=progress, **given)  # type: ignore[arg-type]
+
+
+def _inputs(options: Namespace, targets: list[str]) -> list[str | None]:
+    cases = [options.cases] if isinstance(options.cases, str) else options.cases or []
+    return [options.baseline, *map(str, cases), *(t.removeprefix("replay:") for t in targets if t.startswith("replay:") or _is_saved(t))]
+
+
+def _is_saved(target: str) -> bool:
+    return not target.startswith(("py:", "cmd:", "replay:")) and (target.lower().endswith(".json") or ("@" not in target and "/" in target and Path(target).is_file()))
+
+
+def run(options: Namespace) -> int:
+    check_destinations(options, _inputs(options, [options.target]))
+    report = _run(options.target, options)
+    save(report, options)
+    say(terminal.text(report, options.verbose), options)
+    if options.update_baseline:
+        say(f"\nWrote {options.baseline}. Review it and commit it.", options)
+    return 0 if report.passed else 1
+
+
+def compare(options: Namespace) -> int:
+    from mdscheck.render.comparison import text
+
+    if options.update_baseline:
+        raise MdscheckError("a baseline belongs to one target: update it with 'mdscheck run'")
+    check_destinations(options, _inputs(options, options.targets))
+    stored = {target: saved.merge([saved.load(target)]) for target in options.targets if _is_saved(target)}
+    report = saved.side_by_side([stored.get(target) or _run(target, options) for target in options.targets])
+    if len(report.targets) < 2:
+        raise MdscheckError("compare needs two or more targets")
+    save(report, options)
+    say(text(report) + ("\n" + terminal.text(report, True)) * options.verbose, options)
+    return 0
+
+
+def experiment(options: Namespace) -> int:
+    from mdscheck import experiment as experiments
+    from mdscheck.render.experiment import text
+
+    check_destinations(options)
+    outcome = experiments.run(options.target, timeout=options.timeout)
+    save(outcome, options)
+    say(text(outcome), options)
+    return 1 if outcome.refuted else 0
+
+
+def fuzz(options: Namespace) -> int:
+    from mdscheck.fuzzing import search
+
+    budget = {"examples": options.examples, "seconds": options.seconds, "timeout": options.timeout}
+    with progress_bar() as progress:
+        found = search.fuzz(options.target, operation=options.operation, seed=options.seed, out=options.out, progress=progress, **budget)
+    if found.file is None:
+        say(f"No MUST failure in {terminal.plural(found.tried, 'input')} (seed {found.seed}).", options)
+        return 0
+    say(f"A MUST failure after {terminal.plural(found.tried, 'input')} (seed {found.seed}), saved as {found.file}\n", options)
+    say("\n" + terminal.text(api.run(options.target, operation=options.operation, cases=found.file, timeout=options.timeout)), options)
+    return 1

@@ -1,0 +1,40 @@
+"""What changed between two reports, as text."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from mdscheck.output import one_line
+from mdscheck.render.terminal import field, plural
+from mdscheck.report import Check, TargetReport
+from mdscheck.saved import Difference
+
+_LISTED = 5
+
+
+def text(differences: list[Difference], verbose: bool = False) -> str:
+    return "\n\n".join("\n".join(_lines(difference, verbose)) for difference in differences) + "\n"
+
+
+def _lines(difference: Difference, verbose: bool) -> Iterator[str]:
+    broke, mended = (len({case for case, _ in changes}) for changes in (difference.broke, difference.mended))
+    outcome = f"{plural(broke, 'case')} broke, {mended:,} mended" if broke or mended else "nothing changed"
+    yield f"{one_line(difference.old.title)} → {one_line(difference.new.title)}   {outcome}"
+    for cases, side in ((difference.added, "new"), (difference.dropped, "old")):
+        if cases:
+            yield f"{plural(len(cases), 'case')} judged only in the {side} report"
+    yield from _group("broke", difference.broke, difference.new, verbose)
+    yield from _group("mended", difference.mended, difference.old, verbose)
+
+
+def _group(word: str, changes: list[tuple[str, Check]], target: TargetReport, verbose: bool) -> Iterator[str]:
+    titles = {finding.cause: finding.title for finding in target.findings}
+    groups: dict[tuple[str, str], list[tuple[str, Check]]] = defaultdict(list)
+    for case, check in changes:
+        groups[check.level, check.cause].append((case, check))
+    for (level, cause), members in sorted(groups.items()):
+        cases = list(dict.fromkeys(case for case, _ in members))
+        yield f"\n{word:<8}{level} {one_line(titles.get(cause, cause))} ({plural(len(cases), 'case')})"
+        yield field("checks", ", ".join(sorted({check.requirement for _, check in members})))
+        shown = cases if verbose else cases[:_LISTED]
+        more = [f"and {len(cases) - len(shown):,} more"] * (len(shown) < len(cases))
+        yield field("cases", "\n".join([*map(one_line, shown), *more]), wrap=False)

@@ -1,0 +1,39 @@
+"""A report as a small SVG badge. It holds no text from a target."""
+
+from mdscheck.render import words
+from mdscheck.report import Report
+
+_LABEL = "mdscheck"
+_COLOURS = {"fail": "#b3261e", "incomplete": "#666", "known": "#8a5a00", "pass": "#1a7433"}
+
+
+def badge(report: Report) -> str:
+    tones = {words.tone(target) for target in report.targets}
+    tone = next(tone for tone in _COLOURS if tone in tones)
+    message = _message(report, tone)
+    left, right = _width(_LABEL), _width(message)
+    texts = "".join(
+        f'<text x="{start + 6}" y="14" textLength="{width - 12}">{text}</text>'
+        for text, start, width in ((_LABEL, 0, left), (message, left, right))
+    )
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{left + right}" height="20" role="img" '
+        f'aria-label="{_LABEL}: {message}"><title>{_LABEL}: {message}</title>'
+        f'<rect width="{left + right}" height="20" rx="3" fill="{_COLOURS[tone]}"/>'
+        f'<path d="M3 0H{left}V20H3A3 3 0 0 1 0 17V3A3 3 0 0 1 3 0" fill="#3d444d"/>'
+        f'<g fill="#fff" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11">{texts}</g></svg>\n'
+    )
+
+
+def _message(report: Report, tone: str) -> str:
+    if len(report.targets) > 1:
+        return f"{words.conforming(report)} conform"
+    target = report.targets[0]
+    if tone == "fail" and target.baseline is not None:
+        return "new failures" if any(target.unaccepted()) else "stale baseline"
+    return {"known": "known failures", "incomplete": "incomplete"}.get(tone) or words.verdict(target)
+
+
+def _width(text: str) -> int:
+    """Close enough to Verdana at 11 pixels that ``textLength`` hardly has to stretch it."""
+    return 12 + round(sum(3.9 if c in " fijlrt()" else 10 if c in "mw" else 6.6 for c in text))

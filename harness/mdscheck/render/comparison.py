@@ -1,0 +1,181 @@
+"""The terminal report of ``mdscheck compare``."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from mdscheck.comparison import Block, Cell, Comparison, Profile, compare
+from mdscheck.output import one_line
+from mdscheck.render import words
+from mdscheck.report import Report
+
+_WIDTH = 100
+_DISPUTES = 8
+_LEGEND = (
+    "✗12: twelve cases fail. ok: some pass and none fails. skip: every check was skipped. "
+    "–: never checked. A target that does not serve an operation has no column."
+)
+
+
+def text(report: Report) -> str:
+    """The verdicts, the requirements that some target fails, and who is right where they differ."""
+    comparison = compare(report)
+    shown = [block for block in comparison.blocks if len(block.columns) > 1] or comparison.blocks
+    blocks = [
+        [one_line(words.headline(report), _WIDTH)],
+        _verdicts(comparison),
+        *(lines for block in shown for lines in _matrices(comparison, block)),
+        _unshared(comparison, [block for block in comparison.blocks if block not in shown]),
+        _wrapped(_LEGEND),
+        _conventions(comparison),
+        _disputes(comparison),
+        _variations(comparison),
+    ]
+    return "\n\n".join(joined for block in blocks if (joined := "\n".join(block))) + "\n"
+
+
+def _wrapped(paragraph: str, lead: str = "") -> list[str]:
+    return textwrap.wrap(
+        one_line(paragraph, 1000),
+        _WIDTH,
+        initial_indent=lead,
+        subsequent_indent=" " * len(lead),
+        break_on_hyphens=False,
+    )
+
+
+def _table(rows: Sequence[Sequence[str]], aligns: str, gap: int = 2) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        (" " * gap).join(f"{cell:{a}{w}}" for cell, a, w in zip(row, aligns, widths, strict=True)).rstrip()
+        for row in rows
+    ]
+
+
+def _shortened(label: str, width: int) -> str:
+    """The end is kept, since that is where versions and places differ."""
+    half = width // 2
+    return label if len(label) <= width else f"{label[: width - half - 1]}…{label[-half:]}"
+
+
+def _verdicts(comparison: Comparison) -> Iterator[str]:
+    rows = [["", "target", "verdict", "MUST", "SHOULD", "digits", "working range", "time"]]
+    notes = []
+    for place, standing in enumerate(comparison.standings, 1):
+        target, version = standing.target, one_line(standing.target.version, 20)
+        rows.append(
+            [
+                str(place),
+                standing.label if version in standing.label else f"{standing.label} {version}",
+                words.verdict(target),
+                f"{standing.must:,}",
+                f"{standing.should:,}",
+                words.digits(standing.main),
+                words.working_range(standing.main),
+                words.seconds(target.seconds),
+            ]
+        )
+        notes += [f"{standing.label}: {note}." for note in (words.gate(target), words.shards(target)) if note]
+    room = _WIDTH - max(map(len, _table([[row[0], "", *row[2:]] for row in rows], "><<>>><>")))
+    yield from _table([[row[0], _shortened(row[1], max(room, 8)), *row[2:]] for row in rows], "><<>>><>")
+    yield ""
+    yield from _wrapped(f"MUST and SHOULD: failing cases. {words.MEASURES}")
+    for note in words.range_notes(comparison.standings) + notes:
+        yield from _wrapped(note)
+
+
+def _cell(cell: Cell) -> str:
+    return {"fail": f"✗{cell.failed}", "pass": "ok", "skip": "skip"}.get(cell.state, "–")
+
+
+def _measures(profile: Profile) -> list[str]:
+    span = profile.scales and profile.scales.span
+    ends = [f"{end:.0f}" for end in span] if span else ["none" if profile.scales else "–"] * 2
+    return [words.digits(profile), *ends]
+
+
+def _matrices(comparison: Comparison, block: Block) -> Iterator[list[str]]:
+    """One operation's table, in several parts if its columns do not fit. Numbers stand for long names."""
+    standings = [comparison.standings[i] for i in block.columns]
+    failed = [row for row in block.rows if row.failed]
+    clean = [row for row in block.rows if not row.failed]
+    titles = [one_line(block.operation, 28)]
+    titles += [f"{row.requirement.level:7}{one_line(row.name, 21)}" for row in failed]
+    titles += [f"of {words.count(len(clean), 'other' if failed else 'requirement')}"] * bool(clean)
+    columns = [
+        [_cell(row.cells[i]) for row in failed]
+        + [f"{sum(row.cells[i].state == 'pass' for row in clean)} ok"] * bool(clean)
+        for i in block.columns
+    ]
+    profiles = [standing.profiles[block.operation] for standing in standings]
+    if any(profile is not standing.main for profile, standing in zip(profiles, standings, strict=True)):
+        measures = zip(*map(_measures, profiles), strict=True)
+        for title, values in zip(("digits", "works from 2^", "up to 2^"), measures, strict=True):
+            if set(values) != {"–"}:
+                titles.append(title)
+                columns = [[*column, value] for column, value in zip(columns, values, strict=True)]
+
+    def table(heads: Sequence[str], part: slice, gap: int) -> list[str]:
+        headed = [[head, *column] for head, column in zip(heads, columns, strict=True)][part]
+        rows = zip([f"{title:28}" for title in titles], *headed, strict=True)
+        return _table(list(rows), "<" + ">" * len(headed), gap)
+
+    named = table([standing.label for standing in standings], slice(None), 2)
+    if max(map(len, named)) <= _WIDTH:
+        yield named
+        return
+    numbers = [f"#{i + 1}".rjust(5) for i in block.columns]
+    step = (_WIDTH - 28) // (1 + max(len(cell) for column in [numbers, *columns] for cell in column))
+    for start in range(0, len(columns), step):
+        yield table(numbers, slice(start, start + step), 1)
+
+
+def _unshared(comparison: Comparison, blocks: Sequence[Block]) -> Iterator[str]:
+    for block in blocks:
+        failed = [
+            f"{row.name} {_cell(row.cells[i])}" for row in block.rows if row.failed for i in block.columns
+        ]
+        label = comparison.standings[block.columns[0]].label
+        yield from _wrapped(
+            f"only {label}: {', '.join(failed) or 'no failure'}", f"{one_line(block.operation, 28):12} "
+        )
+
+
+def _conventions(comparison: Comparison) -> Iterator[str]:
+    yield "Declared conventions"
+    width = min(24, max(len(standing.label) for standing in comparison.standings))
+    for standing in comparison.standings:
+        yield from _wrapped(words.conventions(standing), f"  {_shortened(standing.label, width):{width}}  ")
+
+
+def _disputes(comparison: Comparison) -> Iterator[str]:
+    if not comparison.disputes:
+        if any(len(block.columns) > 1 for block in comparison.blocks):
+            yield "No target fails a MUST on a case where another is right."
+        elif len(comparison.standings) > 1:
+            yield "The targets have no operation in common."
+        return
+    yield "Where one is wrong and another right"
+    for dispute in comparison.disputes[:_DISPUTES]:
+        yield from _wrapped(
+            f"{dispute.operation}: {dispute.title} ({words.count(dispute.count, 'case')})", "  "
+        )
+        yield from _wrapped(words.wrong(dispute), "    wrong     ")
+        yield from _wrapped(words.right(dispute), "    right     ")
+        yield from _wrapped(dispute.example, "    smallest  ")
+    if rest := comparison.disputes[_DISPUTES:]:
+        cases = words.count(rest[0].count, "case")
+        yield f"  And {words.count(len(rest), 'cause')} of at most {cases}; --html and --markdown list them."
+
+
+def _variations(comparison: Comparison) -> Iterator[str]:
+    if comparison.variations or comparison.splits:
+        yield "Where they differ and both are right"
+    for variation in comparison.variations:
+        example = f"{' and '.join(variation.pair)} on {variation.example}"
+        yield from _wrapped(
+            f"{variation.reason} ({words.count(variation.count, 'case')}), as {example}", "  "
+        )
+        yield from _wrapped(variation.why, "    ")
+    for split in comparison.splits:
+        yield f"  a convention: {one_line(split.operation, 28)} {split.convention}"
+        yield from _wrapped(words.camps(split), "    ")

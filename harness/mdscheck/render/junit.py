@@ -1,0 +1,85 @@
+"""A report as JUnit XML: one suite for each target, and one test for each case."""
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from mdscheck.comparison import labels
+from mdscheck.output import one_line, printable
+from mdscheck.render import words
+from mdscheck.report import Check, Finding, Report, Result, TargetReport
+
+
+def junit(report: Report) -> str:
+    """It holds a failure exactly when ``report.passed`` is false."""
+    root = Element("testsuites", name="mdscheck")
+    for label, target in zip(labels(report.targets), report.targets, strict=True):
+        _suite(root, label, target)
+    for name in ("tests", "failures", "errors"):
+        root.set(name, str(sum(int(suite.attrib[name]) for suite in root)))
+    root.set("time", f"{sum(target.seconds for target in report.targets):.3f}")
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
+
+
+def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
+    element = SubElement(parent, tag, {name: printable(value) for name, value in attributes.items()})
+    element.text = printable(text) or None
+    return element
+
+
+def _suite(root: Element, label: str, target: TargetReport) -> None:
+    suite = _add(root, "testsuite", name=label, time=f"{target.seconds:.3f}")
+    properties = _add(suite, "properties")
+    facts = {
+        "version": target.version,
+        "verdict": words.verdict(target),
+        "libraries": words.libraries(target),
+    }
+    facts |= {f"conventions.{operation}": str(declared) for operation, declared in target.conventions.items()}
+    for name, value in facts.items():
+        if value:
+            _add(properties, "property", name=name, value=value)
+
+    if target.verdict == "incomplete":
+        test = _add(suite, "testcase", classname=f"{label}.run", name="every shard is present")
+        _add(test, "failure", type="incomplete", message=f"no verdict: {words.shards(target)}")
+    for stale in target.stale:
+        test = _add(
+            suite, "testcase", classname=f"{label}.baseline", name=f"{stale.case} {stale.requirement}"
+        )
+        _add(test, "failure", words.UPDATE, type="stale", message=f"stale baseline entry: {stale.why}")
+    findings = {finding.cause: finding for finding in target.findings}
+    for result in target.results:
+        classname = f"{label}.{result.operation}"
+        test = _add(suite, "testcase", classname=classname, name=result.case, time=f"{result.seconds:.3f}")
+        _outcome(test, target, result, findings)
+
+    suite.set("tests", str(len(suite.findall("testcase"))))
+    suite.set("failures", str(len(suite.findall("testcase/failure"))))
+    suite.set("errors", "0")
+    suite.set("skipped", str(len(suite.findall("testcase/skipped"))))
+
+
+def _outcome(test: Element, target: TargetReport, result: Result, findings: dict[str, Finding]) -> None:
+    failures = result.failures()
+    deciding = [check for check in failures if target.decides(check)]
+    new = [check for check in deciding if not check.known]
+    if deciding:
+        first = (new or deciding)[0]
+        found = findings.get(first.cause)
+        message = one_line(f"{found.title}: {first.detail}" if found else first.detail)
+        if new:
+            advice = [found.evidence, found.fix, words.command(found, result.case)] if found else []
+            body = "\n".join(filter(None, [*map(_line, failures), *advice]))
+            _add(test, "failure", body, type=first.requirement, message=message)
+        else:
+            _add(test, "skipped", message=f"known failure: {message}")
+    elif not result.judged:
+        _add(test, "skipped", message=one_line(result.checks[0].detail if result.checks else ""))
+    elif failures:
+        _add(test, "system-out", "\n".join(map(_line, failures)))
+    if new and result.log:
+        _add(test, "system-err", result.log)
+
+
+def _line(check: Check) -> str:
+    return f"{check.level} {check.requirement}{' (known)' * check.known}: {check.detail}"

@@ -1,0 +1,235 @@
+"""A report as GitHub-flavoured Markdown that fits a job summary."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from mdscheck.comparison import Cell, Comparison, Standing, compare, standings
+from mdscheck.output import one_line, printable
+from mdscheck.render import words
+from mdscheck.render.questions import arising
+from mdscheck.report import Finding, Report
+
+MAX_BYTES = 1_000_000
+"""GitHub drops a job summary above 1 MiB."""
+
+_ROWS = 100
+_REPRODUCER = 6_000
+_MARKS = {"pass": "✅", "fail": "❌", "known": "☑️", "incomplete": "⚠️"}
+# Markup anywhere, markup at the start of a line, and what GitHub would turn into a link or an emoji.
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@]|^[-+=]|(?<=\d)[.)](?= |$)|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+
+
+def escape(text: str, width: int = 600) -> str:
+    """Any text as one line of literal Markdown, safe in a heading, a list or a table cell."""
+    return _SPECIAL.sub(r"\\\g<0>", one_line(text, width))
+
+
+def code(text: str) -> str:
+    """An inline code span. In a table, use `escape`."""
+    line = one_line(text) or "…"
+    ticks = _ticks(line, 1)
+    return f"{ticks} {line} {ticks}" if "`" in line else f"`{line}`"
+
+
+def fenced(text: str, language: str = "") -> str:
+    ticks = _ticks(text, 3)
+    return f"{ticks}{language if language.isalnum() else ''}\n{printable(text)}\n{ticks}"
+
+
+def _ticks(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[str]], aligns: str = "") -> str:
+    """A table of plain texts, which are escaped here. ``aligns`` has < or > for each column."""
+    rule = ["--:" if align == ">" else "---" for align in aligns.ljust(len(head))]
+    body = list(rows)
+    lines = [list(map(escape, head)), rule, *(list(map(escape, row)) for row in body[:_ROWS])]
+    more = f"\n\nAnd {len(body) - _ROWS:,} more." * (len(body) > _ROWS)
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines) + more
+
+
+def headline_table(report: Report, *, time: bool = True) -> str:
+    """One row for each target, with its footnotes."""
+    return _headline_table(standings(report), time)
+
+
+def _headline_table(ranked: Sequence[Standing], time: bool) -> str:
+    head = [
+        "Target",
+        "Version",
+        "Verdict",
+        "Cases",
+        "Fail a MUST",
+        "Fail a SHOULD",
+        "Digits",
+        "Working range",
+    ]
+    rows = (
+        [
+            s.label,
+            s.target.version,
+            f"{_MARKS[words.tone(s.target)]} {words.verdict(s.target)}",
+            *(f"{number:,}" for number in (s.judged, s.must, s.should)),
+            words.digits(s.main),
+            words.working_range(s.main),
+            *[words.seconds(s.target.seconds)] * time,
+        ]
+        for s in ranked
+    )
+    notes = escape(" ".join([words.MEASURES, *words.range_notes(ranked)]), 2_000)
+    return f"{table(head + ['Time'] * time, rows, '<<<>>>><' + '>' * time)}\n\n{notes}"
+
+
+def finding(found: Finding, language: str = "", depth: int = 3) -> str:
+    """One finding under a heading of this depth: its evidence, the fix and how to reproduce it."""
+    title = f"{found.level}: {escape(found.title)} ({escape(found.operation)}, {words.count(found.count, 'case')})"
+    facts = [
+        f"- Smallest case: {code(found.smallest)}: {escape(found.detail)}",
+        f"- Fails: {', '.join(map(code, found.requirements[:20]))}",
+        *[f"- Fix: {escape(found.fix)}"] * bool(found.fix),
+    ]
+    blocks = [f"{'#' * depth} {title}", escape(found.evidence), "\n".join(facts)]
+    if 0 < len(found.command) <= _REPRODUCER:
+        blocks.append(fenced(found.command, "sh"))
+    if 0 < len(found.reproducer) <= _REPRODUCER:
+        blocks.append(_folded("Reproduce it without the harness", fenced(found.reproducer, language[:20])))
+    return "\n\n".join(filter(None, blocks))
+
+
+def _folded(summary: str, body: str) -> str:
+    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"
+
+
+def markdown(report: Report) -> str:
+    """The verdict first. Whatever would pass `MAX_BYTES` is left out, from the end."""
+    kept, room = [], MAX_BYTES - 200
+    for block in filter(None, _blocks(report, compare(report))):
+        room -= len(block.encode()) + 2
+        if room < 0:
+            kept.append("The rest does not fit a job summary. The HTML and JSON reports have it.")
+            break
+        kept.append(block)
+    return "\n\n".join(kept) + "\n"
+
+
+def _blocks(report: Report, comparison: Comparison) -> Iterator[str]:
+    ranked = comparison.standings
+    alone = len(ranked) == 1
+    mark = f"{_MARKS[words.tone(ranked[0].target)]} " if alone else ""
+    yield f"# {mark}{escape(words.headline(report))}"
+    yield escape(words.tally(ranked[0])) if alone else _headline_table(ranked, True)
+    for standing in ranked:
+        yield from _changes(standing, "" if alone else f"{escape(standing.label)}: ")
+    if alone:
+        yield from _findings(ranked[0], "## Findings")
+    else:
+        yield from _disagreements(comparison)
+    yield from _requirements(comparison)
+    if not alone:
+        for standing in ranked:
+            yield from _findings(standing, f"## Findings: {escape(standing.label)}")
+    if questions := arising(comparison):
+        yield "## Questions"
+        yield from (f"**{escape(question)}** {escape(answer)}" for question, answer in questions)
+    yield "## Targets" if not alone else "## Target"
+    yield table(
+        ["Target", "Declared conventions", "Run with"],
+        (
+            [
+                s.label,
+                words.conventions(s),
+                "; ".join(filter(None, [words.libraries(s.target), s.target.provenance])),
+            ]
+            for s in ranked
+        ),
+    )
+    yield f"Made by mdscheck {escape(report.mdscheck_version)}."
+
+
+def _changes(standing: Standing, prefix: str) -> Iterator[str]:
+    target = standing.target
+    if target.baseline is not None and (new := words.new_findings(target)):
+        yield f"## {prefix}New failures, not in {code(target.baseline)}"
+        yield from (finding(found, target.language) for found in new)
+    if target.stale:
+        yield f"## {prefix}Stale baseline entries"
+        yield escape(words.UPDATE)
+        yield table(["Case", "Requirement", "Why"], ([s.case, s.requirement, s.why] for s in target.stale))
+
+
+def _findings(standing: Standing, heading: str) -> Iterator[str]:
+    """In full, those that decide the verdict. In a table, those that are accepted or do not decide it."""
+    target = standing.target
+    deciding = words.new_findings(target) if target.baseline is None else []
+    others = words.other_findings(target)
+    if deciding or others:
+        yield heading
+    yield from (finding(found, target.language) for found in deciding)
+    if others:
+        accepted = "are accepted by the baseline or " * (target.baseline is not None)
+        yield f"These {accepted}do not decide the verdict:"
+        yield table(
+            ["Level", "Operation", "Finding", "Cases", "Smallest case", "Fix"],
+            ([f.level, f.operation, f.title, f"{f.count:,}", f.smallest, f.fix] for f in others),
+            "<<<>",
+        )
+
+
+def _disagreements(comparison: Comparison) -> Iterator[str]:
+    if comparison.disputes:
+        yield "## Where one is wrong and another right"
+        yield table(
+            ["Cause", "Cases", "Wrong", "Right", "Smallest case"],
+            (
+                [f"{d.operation}: {d.title}", f"{d.count:,}", words.wrong(d), words.right(d), d.example]
+                for d in comparison.disputes
+            ),
+            "<>",
+        )
+    if comparison.variations or comparison.splits:
+        yield "## Where they differ and both are right"
+    if comparison.variations:
+        yield table(
+            ["Difference", "Cases", "Why", "Example"],
+            (
+                [v.reason, f"{v.count:,}", v.why, f"{' and '.join(v.pair)} on {v.example}"]
+                for v in comparison.variations
+            ),
+            "<>",
+        )
+    if comparison.splits:
+        yield table(
+            ["Convention", "Who uses which"],
+            ([f"{split.operation} {split.convention}", words.camps(split)] for split in comparison.splits),
+        )
+
+
+def _cell(cell: Cell) -> str:
+    return {"fail": f"❌ {cell.failed:,}", "pass": "✓", "skip": "skipped"}.get(cell.state, "–")
+
+
+def _requirements(comparison: Comparison) -> Iterator[str]:
+    yield "## Requirements"
+    yield (
+        "❌ with the number of failing cases; ✓ some cases pass and none fails; – never checked. "
+        "A target that does not serve an operation has no column."
+    )
+    for block in comparison.blocks:
+        ranked = [comparison.standings[i] for i in block.columns]
+        profiles = [standing.profiles[block.operation] for standing in ranked]
+        rows = [
+            [row.name, row.requirement.level, *(_cell(row.cells[i]) for i in block.columns)]
+            for row in block.rows
+        ]
+        rows += [
+            ["correct digits", "", *map(words.digits, profiles)],
+            ["working range", "", *map(words.working_range, profiles)],
+            ["time in calls", "", *(words.seconds(profile.seconds) for profile in profiles)],
+        ]
+        failed = sum(row.failed for row in block.rows)
+        name = re.sub(r"[^\w-]", "?", block.operation[:40])
+        summary = f"{name}: {words.count(len(block.rows), 'requirement')}, {failed or 'none'} failed"
+        yield _folded(
+            summary, table(["Requirement", "Level", *(standing.label for standing in ranked)], rows)
+        )

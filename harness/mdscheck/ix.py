@@ -17,6 +17,8 @@ Array = Any
 STOP = 1e-12
 SKIP = 1e-15
 SWEEPS = 100
+RELATIVE_STOP = 2.0**-52
+RELATIVE_SKIP = 2.0**-60
 
 
 def _running_sum(A: Array) -> Array:
@@ -26,7 +28,7 @@ def _running_sum(A: Array) -> Array:
 
 def _square_matrix(A: Array) -> Array:
     A = np.array(A, dtype=float)
-    if not len(A):
+    if not A.ndim or not len(A):
         raise ValueError("empty input")
     if A.ndim != 2 or len(A) != A.shape[1]:
         raise ValueError("the matrix is not square")
@@ -35,6 +37,7 @@ def _square_matrix(A: Array) -> Array:
 
 @np.errstate(all="ignore")
 def pairwise_euclidean(X: Array) -> Array:
+    """The distances between the rows of X."""
     X = np.asarray(X, dtype=float)
     differences = X[:, None] - X
     D = np.sqrt(_running_sum(differences * differences))
@@ -46,12 +49,13 @@ def pairwise_euclidean(X: Array) -> Array:
 def symmetric_eigen(A: Array, *, relative: bool = False) -> tuple[Array, Array]:
     """Cyclic Jacobi: eigenvalues in descending order, and eigenvectors as columns.
 
-    ``relative`` is the remedy and not IX: it scales both tolerances by the largest entry.
+    ``relative`` is the remedy and not IX: both tolerances are then at rounding level, relative to
+    the largest entry.
     """
     A = _square_matrix(A)
     n = len(A)
     size = float(abs(A).max()) if relative else 1.0
-    stop, skip = (2.0**-52, 2.0**-60 * size) if relative else (STOP, SKIP)
+    stop, skip = (RELATIVE_STOP, RELATIVE_SKIP * size) if relative else (STOP, SKIP)
     # Row p holds column p of A and then column p of V, so that one rotation turns both.
     M = np.hstack([A.T, np.eye(n)])
     A, upper = M[:, :n].T, np.triu_indices(n, 1)
@@ -61,7 +65,7 @@ def symmetric_eigen(A: Array, *, relative: bool = False) -> tuple[Array, Array]:
             break
         for p, q in zip(*(index.tolist() for index in upper)):  # noqa: B905
             a_pq = A.item(p, q)
-            if abs(a_pq) < skip:
+            if abs(a_pq) < skip or not a_pq:  # a relative tolerance can underflow to 0
                 continue
             a_pp, a_qq = A.item(p, p), A.item(q, q)
             theta = (a_qq - a_pp) / (2 * a_pq)
@@ -85,12 +89,14 @@ def symmetric_eigen(A: Array, *, relative: bool = False) -> tuple[Array, Array]:
 
 @np.errstate(all="ignore")
 def classical_mds(D: Array, k: int, *, relative: bool = False) -> Array:
+    """The map of D in k columns. Only the shape and k are checked; D is averaged with its transpose."""
     D = _square_matrix(D)
     n = len(D)
     if not 0 < k < n:
         raise ValueError("k must be at least 1 and less than the number of points")
     mean = 0.5 * (D + D.T)
     E = mean * mean
+    # A row's sum runs in eight lanes, so from n = 8 it can differ from the column's in its last bits.
     whole = n - n % 8
     lanes = _running_sum(E[:, :whole].reshape(n, -1 if whole else 0, 8).transpose(0, 2, 1))
     rows = _running_sum(np.hstack([lanes[:, :4] + lanes[:, 4:], E[:, whole:]])) / n
@@ -100,8 +106,9 @@ def classical_mds(D: Array, k: int, *, relative: bool = False) -> Array:
 
 
 def ix_mds_project(X: Array, k: int, *, relative: bool = False) -> Array:
+    """IX's DuckDB table function: the map of the rows of X, with k capped at the features and at n − 1."""
     X = np.asarray(X, dtype=float)
-    if k < 1 or len(X) < 2 or not X.shape[1]:
+    if k < 1 or X.ndim != 2 or len(X) < 2 or not X.shape[1]:
         raise ValueError("expected k of at least 1, two or more rows, and some features")
     return classical_mds(pairwise_euclidean(X), min(k, X.shape[1], len(X) - 1), relative=relative)
 

@@ -1,0 +1,67 @@
+"""The plot of correct digits against scale."""
+
+import io
+import itertools
+from collections.abc import Sequence
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from mdscheck.experiment.outcome import Curve
+from mdscheck.output import one_line
+
+# Line and marker tell the targets apart without colour. The colours are Okabe and Ito's.
+_LOOKS = [("#D55E00", "-", "o"), ("#0072B2", "--", "s"), ("#009E73", ":", "^"), ("#000000", "-.", "D")]
+_DETAIL = (-30, 0)
+_SQUEEZE = 8
+_SETTINGS = {"svg.hashsalt": "mdscheck", "text.parse_math": False, "font.size": 10}
+
+
+def svg(curves: Sequence[Curve]) -> bytes:
+    """One panel for each shape, on an opaque white ground so that it reads on a dark page too."""
+    shapes = list(dict.fromkeys(curve.shape for curve in curves))
+    looks = dict(zip(dict.fromkeys(curve.target for curve in curves), itertools.cycle(_LOOKS)))
+    with matplotlib.style.context(["default", _SETTINGS]):
+        figure = Figure((8.5, 1 + 2.5 * len(shapes)), facecolor="white", layout="constrained")
+        panels = figure.subplots(max(len(shapes), 1), sharex=True, squeeze=False)[:, 0]
+        for panel, shape in zip(panels, shapes, strict=False):
+            _frame(panel, shape)
+            for curve in curves:
+                if curve.shape == shape:
+                    _draw(panel, curve, *looks[curve.target])
+        panels[-1].set_xlabel("log₂ of the scale (compressed in the shaded parts)")
+        keys = [
+            Line2D([], [], color=c, linestyle=line, marker=m, markersize=5) for c, line, m in looks.values()
+        ]
+        keys.append(Line2D([], [], color="black", linestyle="", marker="o", markerfacecolor="white"))
+        names = [*(one_line(name, 36) for name in looks), "hollow: fails a MUST"]
+        figure.legend(keys, names, loc="outside upper center", ncols=4 - (len(keys) > 4), frameon=False)
+        buffer = io.BytesIO()
+        figure.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})
+    return buffer.getvalue()
+
+
+def _position(exponent: float) -> float:
+    inside = min(max(exponent, _DETAIL[0]), _DETAIL[1])
+    return inside + (exponent - inside) / _SQUEEZE
+
+
+def _frame(panel: Axes, shape: str) -> None:
+    ticks = [-100, -60, *range(_DETAIL[0], _DETAIL[1] + 1, 5), 50, 100]
+    panel.set_xticks([_position(tick) for tick in ticks], [str(tick).replace("-", "−") for tick in ticks])
+    left, right = _position(ticks[0]) - 1, _position(ticks[-1]) + 1
+    for span in ((left, _DETAIL[0]), (_DETAIL[1], right)):
+        panel.axvspan(*span, color="#f0f0f0", linewidth=0)
+    panel.set(xlim=(left, right), ylim=(-1, 18), yticks=range(0, 17, 4), ylabel="correct digits")
+    panel.set_title(one_line(shape, 60), loc="left")
+    panel.grid(color="#dddddd", linewidth=0.6)
+    panel.spines[["top", "right"]].set_visible(False)
+
+
+def _draw(panel: Axes, curve: Curve, colour: str, line: str, marker: str) -> None:
+    x, y = [_position(point.exponent) for point in curve.points], [point.digits for point in curve.points]
+    panel.plot(x, y, color=colour, linestyle=line, linewidth=1.3)
+    fills = [colour if point.right else "white" for point in curve.points]
+    panel.scatter(x, y, s=18, marker=marker, facecolors=fills, edgecolors=colour, linewidths=0.9, zorder=3)

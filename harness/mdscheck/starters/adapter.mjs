@@ -1,0 +1,61 @@
+// An mdscheck adapter. Run it with: mdscheck run 'cmd:node adapter.mjs'
+import { createInterface } from "node:readline";
+
+// Classical MDS of D, an array of rows, which may be invalid: empty, not square, NaN.
+// Return { Y } with the map as n rows of k numbers, and optionally eigenvalues.
+// A plain Error is a refusal. A TypeError and the like are crashes.
+function classical({ D, k }) {
+  throw new Error("not implemented"); // PLACEHOLDER: return { Y: myLibrary.mds(D, k) };
+}
+
+// To serve another operation, add a function that takes its arguments by name.
+const operations = { classical };
+
+const hello = {
+  protocol: 1,
+  name: "my-library",
+  version: "0.0.0",
+  language: "javascript",
+  operations: Object.keys(operations),
+};
+
+// ---- The protocol. Nothing below needs to change. ----
+
+// Arrays travel as base64 of little-endian doubles, row by row, because JSON has no NaN or infinity.
+function unpack(value) {
+  if (!value?.shape) return value;
+  const bytes = Uint8Array.from(Buffer.from(value.data, "base64"));
+  const flat = Array.from(value.dtype === "bool" ? bytes : new Float64Array(bytes.buffer));
+  if (value.shape.length < 2) return flat;
+  const [rows, columns] = value.shape;
+  return Array.from({ length: rows }, (_, i) => flat.slice(i * columns, (i + 1) * columns));
+}
+
+function pack(value) {
+  const shape = [];
+  let flat = [value];
+  while (flat[0]?.length !== undefined && shape.length < 2) {
+    shape.push(flat[0].length);
+    flat = flat.flatMap((part) => Array.from(part));
+  }
+  return { shape, dtype: "float64", data: Buffer.from(Float64Array.from(flat).buffer).toString("base64") };
+}
+
+const mapped = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([name, value]) => [name, value == null ? null : change(value)]));
+
+async function answer({ op, args }) {
+  if (op === "hello") return hello;
+  try {
+    const given = mapped(args, unpack);
+    const result = op === "echo" ? given : await operations[op](given);
+    return { result: mapped(Array.isArray(result) ? { Y: result } : result, pack) };
+  } catch (error) {
+    return error?.constructor === Error ? { refused: error.message } : { crashed: String(error) };
+  }
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const request = JSON.parse(line);
+  console.log(JSON.stringify({ id: request.id, ...(await answer(request)) }));
+}

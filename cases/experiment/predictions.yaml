@@ -125,8 +125,8 @@ sweep:
     unit square: documented/unit-square
     cloud of 12 points: scales/cloud[2^0]
   exponents:
-    - {first: -100, last: 100, step: 10}
-    - {first: -30, last: 0, step: 1}
+    - {first: -96, last: 96, step: 8}
+    - {first: -32, last: 0, step: 1}
 
 shortcomings:
   - title: Invalid input is accepted.

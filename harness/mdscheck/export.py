@@ -110,7 +110,7 @@ def _case(plan: Plan, labelled: list[tuple[Request, dict[str, str]]]) -> dict[st
 
 def _call(problem: Problem) -> dict[str, Any]:
     arrays = {name: a for name, a in problem.args.items() if isinstance(a, np.ndarray)}
-    call = {
+    call: dict[str, Any] = {
         "args": problem.args | {name: _nested(a) for name, a in arrays.items()},
         "shapes": {name: a.shape for name, a in arrays.items()},
         "dtypes": {name: a.dtype.name for name, a in arrays.items()},

@@ -122,7 +122,10 @@ def _measured(quantity: str, trial: Trial, scale: float) -> Array:
             raise NoValue(f"{name} is not real and finite")
     if flaw := problem.misshapen(reply.values):
         raise NoValue(flaw)
-    return measure(quantity, problem, reply, scale)
+    value = measure(quantity, problem, reply, scale)
+    if not np.isfinite(value).all():
+        raise NoValue("the answer is too large to measure")
+    return value
 
 
 def _compared(case: str, seen: Array, value: Array, tolerance: str) -> Observation:

@@ -49,7 +49,7 @@ def names(operation: str) -> list[str]:
 def measure(quantity: str, problem: Problem, answer: Answer, scale: float) -> Array:
     """The quantity in units of ``scale``. The answer must be real and of a permitted shape."""
     if not isinstance(problem, GramProblem):
-        return np.sort(answer.values["eigenvalues"].ravel())[::-1] / scale
+        return np.sort(answer.values["eigenvalues"].ravel() / scale)[::-1]
     Y = columns(answer.values["Y"])
     padded = np.pad(Y, [(0, 0), (0, problem.k - Y.shape[1])])
     with np.errstate(all="ignore"):

@@ -3,6 +3,7 @@
 import io
 import itertools
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -13,8 +14,14 @@ from mdscheck.experiment.outcome import Curve
 from mdscheck.output import one_line
 
 # Line and marker tell the targets apart without colour. The colours are Okabe and Ito's.
-_LOOKS = [("#D55E00", "-", "o"), ("#0072B2", "--", "s"), ("#009E73", ":", "^"), ("#000000", "-.", "D")]
-_DETAIL = (-30, 0)
+# The first markers are the largest, so that all show where curves coincide.
+_LOOKS: list[dict[str, Any]] = [
+    {"color": "#D55E00", "linestyle": "-", "marker": "o", "markersize": 9},
+    {"color": "#56B4E9", "linestyle": "--", "marker": "s", "markersize": 5.5},
+    {"color": "#000000", "linestyle": ":", "marker": "^", "markersize": 3},
+    {"color": "#009E73", "linestyle": "-.", "marker": "D", "markersize": 4},
+]
+_DETAIL = (-32, 0)
 _SQUEEZE = 8
 _SETTINGS = {"svg.hashsalt": "mdscheck", "text.parse_math": False, "font.size": 10}
 
@@ -30,11 +37,9 @@ def svg(curves: Sequence[Curve]) -> bytes:
             _frame(panel, shape)
             for curve in curves:
                 if curve.shape == shape:
-                    _draw(panel, curve, *looks[curve.target])
+                    _draw(panel, curve, looks[curve.target])
         panels[-1].set_xlabel("log₂ of the scale (compressed in the shaded parts)")
-        keys = [
-            Line2D([], [], color=c, linestyle=line, marker=m, markersize=5) for c, line, m in looks.values()
-        ]
+        keys = [Line2D([], [], **look) for look in looks.values()]
         keys.append(Line2D([], [], color="black", linestyle="", marker="o", markerfacecolor="white"))
         names = [*(one_line(name, 36) for name in looks), "hollow: fails a MUST"]
         figure.legend(keys, names, loc="outside upper center", ncols=4 - (len(keys) > 4), frameon=False)
@@ -49,7 +54,7 @@ def _position(exponent: float) -> float:
 
 
 def _frame(panel: Axes, shape: str) -> None:
-    ticks = [-100, -60, *range(_DETAIL[0], _DETAIL[1] + 1, 5), 50, 100]
+    ticks = [-96, -64, *range(_DETAIL[0], _DETAIL[1] + 1, 4), 48, 96]
     panel.set_xticks([_position(tick) for tick in ticks], [str(tick).replace("-", "−") for tick in ticks])
     left, right = _position(ticks[0]) - 1, _position(ticks[-1]) + 1
     for span in ((left, _DETAIL[0]), (_DETAIL[1], right)):
@@ -60,8 +65,8 @@ def _frame(panel: Axes, shape: str) -> None:
     panel.spines[["top", "right"]].set_visible(False)
 
 
-def _draw(panel: Axes, curve: Curve, colour: str, line: str, marker: str) -> None:
+def _draw(panel: Axes, curve: Curve, look: dict[str, Any]) -> None:
     x, y = [_position(point.exponent) for point in curve.points], [point.digits for point in curve.points]
-    panel.plot(x, y, color=colour, linestyle=line, linewidth=1.3)
-    fills = [colour if point.right else "white" for point in curve.points]
-    panel.scatter(x, y, s=18, marker=marker, facecolors=fills, edgecolors=colour, linewidths=0.9, zorder=3)
+    panel.plot(x, y, linewidth=1.2, **look)
+    wrong = [not point.right for point in curve.points]
+    panel.plot(x, y, markevery=wrong, markerfacecolor="white", **look | {"linestyle": ""})

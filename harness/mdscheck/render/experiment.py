@@ -54,6 +54,8 @@ def markdown(experiment: Experiment, plot_name: str) -> str:
     for block in _blocks(experiment):
         if isinstance(block, _Heading):
             parts.append(f"## {escape(block.text)}")
+        elif isinstance(block, _Table) and block.captions and not any(row[0] for row in block.rows[1:]):
+            parts += [escape(block.rows[0][0]), table(block.head[1:], (row[1:] for row in block.rows))]
         elif isinstance(block, _Table):
             parts.append(table(block.head, block.rows))
         elif isinstance(block, str):
@@ -115,6 +117,7 @@ def _blocks(experiment: Experiment) -> Iterator[_Block]:
     yield _Heading("The scale of the collapse, by bisection")
     yield _claims([experiment.collapse], digits=9)
     yield from _scales(experiment)
+    yield from _remedy(experiment)
     if experiment.shortcomings:
         yield _Heading("The SHOULD failures that the lesson describes")
         titled = {s.title: s.judgements for s in experiment.shortcomings}
@@ -134,7 +137,7 @@ def _overview(experiment: Experiment) -> Iterator[_Block]:
         for row, step in zip(rows, experiment.steps, strict=True):
             row += [_step_outcome(step, subject.label), _step_conformance(step.conformance[subject.label])]
     yield _Table(head, rows)
-    verdicts = (f"the {subject.label}, {VERDICT_WORDS[subject.verdict]}" for subject in experiment.subjects)
+    verdicts = (f"{VERDICT_WORDS[subject.verdict]} ({subject.label})" for subject in experiment.subjects)
     yield f"The verdict on these answers alone: {'; '.join(verdicts)}."
 
 
@@ -224,21 +227,26 @@ def _scales(experiment: Experiment) -> Iterator[_Block]:
         rows.append([curve.shape, curve.target, *(digits.get(e, "–") for e in shown), _where_right(curve)])
     yield _Table(["Shape", "Target", *(f"2^{exponent}" for exponent in shown), "Right"], rows)
 
-    points = [
-        point for curve in experiment.curves if curve.target == experiment.remedy for point in curve.points
-    ]
-    if points:
-        wrong = sum(not point.right for point in points)
-        yield _Heading("A remedy")
-        yield (
-            f"IX's Jacobi solver stops when the norm of the entries above the diagonal is below {ix.STOP:g}, "
-            f"and skips an entry below {ix.SKIP:g}, whatever the units. With m the largest absolute entry of "
-            f"the matrix, stop when the norm of those entries over m is below 2^{math.log2(ix.RELATIVE_STOP):.0f}, "
-            f"and skip entries that are zero or below 2^{math.log2(ix.RELATIVE_SKIP):.0f} m. With only that "
-            f"change, the emulator is {f'wrong on {wrong} of the' if wrong else 'right at every scale tried: all'} "
-            f"{len(points)} inputs from 2^{min(tried)} to 2^{max(tried)}, with at least "
-            f"{min(point.digits for point in points):.1f} correct digits. The change was not tried in IX itself."
-        )
+
+def _remedy(experiment: Experiment) -> Iterator[_Block]:
+    points = [p for curve in experiment.curves if curve.target == experiment.remedy for p in curve.points]
+    if not points:
+        return
+    wrong, exponents = sum(not point.right for point in points), [point.exponent for point in points]
+    result = f"wrong on {wrong} of the" if wrong else "right at every scale tried: all"
+    stop, skip = (f"2^{math.log2(tolerance):.0f}" for tolerance in (ix.RELATIVE_STOP, ix.RELATIVE_SKIP))
+    yield _Heading("A remedy")
+    yield (
+        f"IX's Jacobi solver stops when the norm of the entries above the diagonal is below {ix.STOP:g}, "
+        f"and skips an entry below {ix.SKIP:g}, whatever the units. Let m be the matrix's largest absolute "
+        f"entry, or 1 if all are zero. Stop when the norm of those entries, each divided by m, is below "
+        f"{stop}, and skip an entry that is zero or below {skip} m."
+    )
+    yield (
+        f"With only that change, the emulator is {result} {len(points)} inputs from 2^{min(exponents)} to "
+        f"2^{max(exponents)}, with at least {min(point.digits for point in points):.1f} correct digits. "
+        "The change was not tried in IX itself."
+    )
 
 
 def _where_right(curve: Curve) -> str:

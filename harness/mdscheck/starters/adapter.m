@@ -16,22 +16,19 @@ end
 % ---- The protocol. Nothing below needs to change. ----
 
 % Arrays travel as base64 of little-endian doubles, row by row, because jsondecode changes last bits.
-function A = unpack(packed)
+function A = from_packed(packed)
   A = packed;
   if isstruct(packed)
     shape = [packed.shape(:)', 1](1:2);
     A = zeros(shape);
     if numel(A)
-      A = reshape(typecast(matlab.net.base64decode(packed.data), packed_type(packed)), fliplr(shape)).';
+      numbers = typecast(matlab.net.base64decode(packed.data), merge(strcmp(packed.dtype, "bool"), "logical", "double"));
+      A = reshape(numbers, fliplr(shape)).';
     end
   end
 end
 
-function name = packed_type(packed)
-  name = merge(strcmp(packed.dtype, "bool"), "logical", "double");
-end
-
-function packed = pack(A, name)
+function packed = to_packed(A, name)
   packed = struct("shape", size(A), "dtype", "float64", "data", "");
   if isscalar(A) && any(strcmp(name, {"fit", "stress"}))
     packed.shape = [];
@@ -51,7 +48,7 @@ function reply = answer(request)
     reply = hello();
     return;
   end
-  args = cellfun(@unpack, struct2cell(request.args), "UniformOutput", false);
+  args = cellfun(@from_packed, struct2cell(request.args), "UniformOutput", false);
   lastwarn("");
   try
     if strcmp(request.op, "echo")
@@ -65,7 +62,7 @@ function reply = answer(request)
   end
   reply.warnings = lastwarn();
   for [value, name] = result
-    reply.result.(name) = pack(value, name);
+    reply.result.(name) = to_packed(value, name);
   end
 end
 

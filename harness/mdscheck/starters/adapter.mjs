@@ -32,12 +32,10 @@ function unpack(value) {
 }
 
 function pack(value) {
-  const shape = [];
-  let flat = [value];
-  while (flat[0]?.length !== undefined && shape.length < 2) {
-    shape.push(flat[0].length);
-    flat = flat.flatMap((part) => Array.from(part));
-  }
+  const isList = value.length !== undefined;
+  const isTable = isList && typeof value[0] !== "number";
+  const shape = isTable ? [value.length, value[0]?.length ?? 0] : isList ? [value.length] : [];
+  const flat = isTable ? Array.from(value).flatMap((row) => Array.from(row)) : isList ? value : [value];
   return { shape, dtype: "float64", data: Buffer.from(Float64Array.from(flat).buffer).toString("base64") };
 }
 

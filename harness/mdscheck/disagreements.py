@@ -11,6 +11,8 @@ from mdscheck.scaling import is_refused, is_wrong, outcome
 
 Targets = Mapping[str, TargetReport]
 
+STRESS_OPERATIONS = ("metric", "nonmetric")
+
 _COARSE = 1.5e-3
 """Sketches of stress methods have three decimals, and float32 leaves noise below this in a zero column."""
 _FINE = 3e-6
@@ -173,7 +175,7 @@ def _reasons(a: Result, b: Result, approximate: bool) -> Iterator[str]:
     if len(a.sketch) != len(b.sketch):
         yield "the number of columns"
     freedom = a.freedom or b.freedom
-    of_distances = a.operation in ("metric", "nonmetric")
+    of_distances = a.operation in STRESS_OPERATIONS
     tolerance = _FINE if freedom and not of_distances else _COARSE
     columns = list(zip_longest(a.sketch, b.sketch, fillvalue=0.0))
     if all(abs(x - y) <= tolerance for x, y in columns):

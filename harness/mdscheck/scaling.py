@@ -1,5 +1,6 @@
 """The range of scales in which a target works, read from the sweeps of a report."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -37,6 +38,11 @@ class WorkingRange:
     steps: tuple[Step, ...]
     sweeps: int
     ignored: int
+
+    @property
+    def powers(self) -> tuple[int, int] | None:
+        """The span in whole powers of two, rounded inwards."""
+        return self.span and (math.ceil(self.span[0]), math.floor(self.span[1]))
 
 
 def is_wrong(result: Result) -> bool:

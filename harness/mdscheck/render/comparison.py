@@ -88,8 +88,8 @@ def _cell(cell: Cell) -> str:
 
 
 def _measures(profile: Profile) -> list[str]:
-    span = profile.scales and profile.scales.span
-    ends = [f"{end:.0f}" for end in span] if span else ["none" if profile.scales else "–"] * 2
+    span = profile.scales and profile.scales.powers
+    ends = list(map(str, span)) if span else ["none" if profile.scales else "–"] * 2
     return [words.digits(profile), *ends]
 
 

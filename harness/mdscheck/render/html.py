@@ -18,6 +18,7 @@ from mdscheck.report import Report
 
 if TYPE_CHECKING:
     from mdscheck.analysis.inspection import Inspection
+    from mdscheck.analysis.verification import Verification
 
 
 def html(report: Report) -> str:
@@ -31,6 +32,45 @@ def html(report: Report) -> str:
         comparison=comparison,
         questions=arising(comparison),
         swept=any(p.scales for standing in comparison.standings for p in standing.profiles.values()),
+    )
+
+
+def inspection_html(inspection: "Inspection") -> str:
+    """The plain words of the terminal report, then the map, the spectrum and a Shepard plot."""
+    from mdscheck.render import inspection as plain
+
+    sections = {
+        "Table": plain._table,
+        "Metric": plain._metric,
+        "Euclidean": plain._euclidean,
+        "Spectrum": plain._spectrum,
+        "Explained": plain._explained,
+        "Strain": plain._strain,
+        "Distances": plain._distances,
+    }
+    return _page(
+        "inspection",
+        inspection.name,
+        pagedata.of_inspection(inspection),
+        inspection=inspection,
+        headline=plain.headline(inspection),
+        sections={title: list(filter(None, said(inspection))) for title, said in sections.items()},
+        questions=[MIRRORED],
+    )
+
+
+def verification_html(verification: "Verification") -> str:
+    """The verdict on each map in plain words, its plots, and its checks."""
+    from mdscheck.render import verification as plain
+
+    maps = [one for one in (verification, verification.second) if one]
+    return _page(
+        "verification",
+        plain.headline(verification),
+        [pagedata.of_picture(one.picture) for one in maps],
+        maps=maps,
+        plain=plain,
+        questions=[MIRRORED],
     )
 
 

@@ -1,14 +1,21 @@
 """What the scripts of an HTML page draw from, packed small: whatever repeats is stored once."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
 
 from mdscheck.comparison import Comparison, Standing
-from mdscheck.output import printable
+from mdscheck.output import one_line, printable
 from mdscheck.render import words
 from mdscheck.report import Finding, Picture, Report, Result
 
+if TYPE_CHECKING:
+    from mdscheck.analysis.inspection import Inspection
+
 _LOG = 2_000
+_FIRST, _LAST = 20, 10
+"""How many eigenvalues are drawn from each end of a long spectrum."""
 
 
 class _Pool(dict[Hashable, int]):
@@ -17,6 +24,26 @@ class _Pool(dict[Hashable, int]):
     def __missing__(self, value: Hashable) -> int:
         self[value] = len(self)
         return self[value]
+
+
+def of_inspection(inspection: "Inspection") -> dict[str, Any]:
+    values, n = inspection.eigenvalues, inspection.n
+    largest = max(map(abs, values)) or 1
+    return {
+        "points": [_short((*row, 0.0)[:2]) for row in inspection.coordinates],
+        "names": [one_line(label, 60) for label in inspection.labels or map(str, range(1, n + 1))],
+        "spectrum": [(i + 1, v / largest) for i, v in enumerate(values) if i < _FIRST or i >= n - _LAST],
+        "shepard": [_short(pair) for pair in inspection.distortion.shepard],
+        "axes": inspection.k,
+    }
+
+
+def _short(values: Iterable[float]) -> list[float]:
+    return [float(f"{value:.5g}") for value in values]
+
+
+def of_picture(picture: Picture) -> Picture:
+    return replace(picture, caption=printable(picture.caption))
 
 
 def of_report(report: Report, comparison: Comparison) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from mdscheck.comparison import ORDINARY_SCALE, Profile, Standing
-from mdscheck.disagreements import Dispute, Split
+from mdscheck.disagreements import STRESS_OPERATIONS, Dispute, Split
 from mdscheck.report import VERDICT_WORDS, Check, Finding, Report, Result, TargetReport, prominence, smallness
 
 Tone = Literal["pass", "fail", "known", "incomplete"]
@@ -92,11 +92,11 @@ def working_range(profile: Profile | None) -> str:
     """A star marks a range that leaves out some sweeps; see `range_notes`."""
     if profile is None or (scales := profile.scales) is None:
         return "–"
-    if scales.span is None:
+    if scales.powers is None:
         somewhere = any(step.outcome == "right" for step in scales.steps)
         return "wrong at scale 1" if somewhere else "wrong at every scale"
-    low, high = scales.span
-    return f"2^{low:.0f} to 2^{high:.0f}" + "*" * bool(scales.ignored)
+    low, high = scales.powers
+    return f"2^{low} to 2^{high}" + "*" * bool(scales.ignored)
 
 
 def range_notes(ranked: Sequence[Standing]) -> list[str]:
@@ -110,6 +110,8 @@ def range_notes(ranked: Sequence[Standing]) -> list[str]:
     if others := [f"{main.operation} for {label}" for label, main in mains if main.operation != "classical"]:
         but = "classical MDS, but of " * (len(others) < len(mains))
         notes.append(f"Digits and range are those of {but}{', '.join(others)}.")
+    if any(main.operation in STRESS_OPERATIONS for _, main in mains):
+        notes.append("A stress method's digits are those of its reported stress.")
     return notes
 
 

@@ -74,13 +74,15 @@ function figure(title, plot, caption) {
 const mapCanvas = (points) =>
   canvas(extent(points.map((p) => p[0])), extent(points.map((p) => p[1])), { square: true });
 
-function overlayPlot(truth, answer, caption, whose) {
+function overlayPlot(truth, answer, caption, whose, wrong) {
   const plot = mapCanvas([...truth, ...answer]);
   answer.forEach((point, i) => truth[i] && plot.line([truth[i], point], "guide"));
   truth.forEach((point) => plot.mark(point, "ring", 5));
   answer.forEach((point) => plot.mark(point, "cross", 2.8));
-  const key = answer.length ? `✕ ${whose}, aligned over it and joined by lines.` : "There is no answer to lay over it.";
-  return figure("Map", plot, `○ ${caption} ${key}`);
+  const key = answer.length ? `✕ ${whose}, aligned over it.` : "There is no answer to lay over it.";
+  const apart = ([a, b], i) => Math.hypot(plot.x(a) - plot.x(truth[i]?.[0]), plot.y(b) - plot.y(truth[i]?.[1])) > 1;
+  const hidden = wrong && answer.length && !answer.some(apart) ? " They agree here: the error is too small to see, or lies elsewhere." : "";
+  return figure("Map", plot, `○ ${caption} ${key}${hidden}`);
 }
 
 // Names are written where they cover no other name; every point has its name as a tooltip.
@@ -134,18 +136,18 @@ function shepardPlot(pairs) {
   return figure("Shepard plot", plot, "Each dot is a pair of objects. On the dashed line, the map keeps their dissimilarity exactly.");
 }
 
-function picturePlots({ caption, truth, answer = [], spectrum = [], shepard = [] }, whose) {
+function picturePlots({ caption, truth, answer = [], spectrum = [], shepard = [] }, whose, wrong) {
   return tag(
     "div",
     { class: "plots" },
-    truth.length && overlayPlot(truth, answer, caption ?? "", whose),
+    truth.length && overlayPlot(truth, answer, caption ?? "", whose, wrong),
     spectrum.length && spectrumPlot(spectrum, "The true eigenvalues, relative to the largest in size."),
     shepard.length && shepardPlot(shepard),
   );
 }
 
 // `reach` is the largest |log₂ scale| on any of the plots that stand together.
-function scalePlot(title, { span, steps }, reach) {
+function scalePlot(title, { span, steps, sweeps, ignored }, reach) {
   const stretch = (scale) => Math.asinh(scale / 12);
   const xTicks = [-1000, -100, -20, 0, 20, 100, 1000].filter((s) => Math.abs(s) <= reach).map((s) => [stretch(s), s ? `2${raised(s)}` : "1"]);
   const yTicks = [0, 5, 10, 15].map((d) => [d, String(d)]);
@@ -162,6 +164,7 @@ function scalePlot(title, { span, steps }, reach) {
     const digits = step.digits === null ? "" : `, ${step.digits} digits`;
     plot.mark(points[i], styles[step.outcome], 2.2, `2^${step.scale}: ${step.outcome}${digits}`);
   });
-  const [low, high] = (span ?? []).map((scale) => raised(Math.round(scale)));
-  return figure(title, plot, span ? `Right from 2${low} to 2${high}.` : "No working range.");
+  const omitted = ignored ? ` Left out: ${ignored} of ${sweeps} sweeps, wrong even at scale 1.` : "";
+  const caption = span && `Right from 2${raised(Math.ceil(span[0]))} to 2${raised(Math.floor(span[1]))}.`;
+  return figure(title, plot, (caption ?? "No working range.") + omitted);
 }

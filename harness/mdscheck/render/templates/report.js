@@ -27,7 +27,7 @@ function pictureOf(result) {
   if (!result?.picture) return "";
   const [caption, ...parts] = result.picture.map(pooled);
   const [truth, answer, spectrum, shepard] = parts.map(pairs);
-  return picturePlots({ caption, truth, answer, spectrum, shepard }, "The target's map");
+  return picturePlots({ caption, truth, answer, spectrum, shepard }, "The target's map", true);
 }
 
 function onFirstOpening(details, fill) {
@@ -41,7 +41,7 @@ function caseBody(result) {
   const fact = (name, ...text) => facts.append(tag("dt", {}, name), tag("dd", {}, ...text));
   for (const check of result.checks) {
     const verb = check.status === "skip" ? "Skipped" : check.known ? "Known to fail" : "Fails";
-    const margin = check.ratio && check.limit && ` Error ${short(check.ratio)} units of rounding; limit ${check.limit}.`;
+    const margin = check.ratio && check.limit && ` · ${short(check.ratio)} units of rounding; the limit is ${check.limit}`;
     fact(verb, tag("code", {}, check.requirement), ` ${check.level}: ${check.detail}`, margin && tag("span", { class: "meta" }, margin));
   }
   for (const cause of new Set(result.failures.map((check) => titles.get(check.cause)))) if (cause) fact("Cause", cause);

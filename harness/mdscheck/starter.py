@@ -54,6 +54,6 @@ def _commands(language: str, path: Path) -> list[list[str]]:
     source = path.as_posix() if path.is_absolute() else f"./{path.as_posix()}"
     if language == "rust":
         program = source.removesuffix(".rs") + "-rs" + ".exe" * (os.name == "nt")
-        build = ["rustc", "--edition", "2021", "-O", source, "-o", program]
+        build = ["rustc", "-O", source, "-o", program]
         return [build, ["mdscheck", "run", f"cmd:{shlex.quote(program)}"]]
     return [["mdscheck", "run", f"cmd:{shlex.join([*_STARTERS[language].runner, source])}"]]

@@ -69,4 +69,5 @@ def _draw(panel: Axes, curve: Curve, look: dict[str, Any]) -> None:
     x, y = [_position(point.exponent) for point in curve.points], [point.digits for point in curve.points]
     panel.plot(x, y, linewidth=1.2, **look)
     wrong = [not point.right for point in curve.points]
-    panel.plot(x, y, markevery=wrong, markerfacecolor="white", **look | {"linestyle": ""})
+    hollow: dict[str, Any] = {"linestyle": "", "markerfacecolor": "white"}
+    panel.plot(x, y, markevery=wrong, **look | hollow)

@@ -15,6 +15,7 @@ from mdscheck.report import VERDICT_WORDS
 
 _WIDTH = 100
 _LAST_COLUMN = 40
+_PARTLY = "run only in part"
 
 
 class _Heading(NamedTuple):
@@ -95,12 +96,11 @@ def _table_lines(block: _Table) -> Iterator[str]:
 def _headline(experiment: Experiment) -> str:
     sentences = []
     for subject in experiment.subjects:
-        outcomes = [step.outcomes[subject.label] for step in experiment.steps]
+        outcomes = [_standing(step, subject.label) for step in experiment.steps]
         parts = [f"{outcomes.count('held')} of {count(len(outcomes), 'step')} held"] * ("held" in outcomes)
-        for other in ("refuted", "not run"):
+        for other in ("refuted", _PARTLY, "not run"):
             if found := [str(i) for i, outcome in enumerate(outcomes, 1) if outcome == other]:
-                whole = " in full" * (other == "not run")
-                parts.append(f"step{'s' * (len(found) > 1)} {', '.join(found)} {other}{whole}")
+                parts.append(f"step{'s' * (len(found) > 1)} {', '.join(found)} {other}")
         if any(seen.outcome == "refuted" for seen in experiment.collapse.observations[subject.label]):
             parts.append("the scale of the collapse refuted")
         name = subject.title if subject.label == "target" else f"The {subject.label}"
@@ -141,9 +141,17 @@ def _overview(experiment: Experiment) -> Iterator[_Block]:
     yield f"The verdict on these answers alone: {'; '.join(verdicts)}."
 
 
-def _step_outcome(step: Step, label: str) -> str:
-    outcomes = [seen.outcome for claim in step.claims for seen in claim.observations[label]]
+def _outcomes(step: Step, label: str) -> list[str]:
+    return [seen.outcome for claim in step.claims for seen in claim.observations[label]]
+
+
+def _standing(step: Step, label: str) -> str:
     outcome = step.outcomes[label]
+    return _PARTLY if outcome == "not run" and "held" in _outcomes(step, label) else outcome
+
+
+def _step_outcome(step: Step, label: str) -> str:
+    outcomes, outcome = _outcomes(step, label), step.outcomes[label]
     share = outcomes.count(outcome)
     return outcome if share == len(outcomes) else f"{outcome} ({share} of {len(outcomes)})"
 

@@ -1,11 +1,12 @@
 //! An mdscheck adapter that needs no crates. Build and run it with:
 //!
-//!     rustc --edition 2021 -O adapter.rs -o adapter-rs && mdscheck run cmd:./adapter-rs
+//!     rustc -O adapter.rs -o adapter-rs && mdscheck run cmd:./adapter-rs
 //!
 //! To call a crate, put this file in its `examples/` folder, and then:
 //!
 //!     cargo build --release --example adapter && mdscheck run cmd:target/release/examples/adapter
 
+use std::convert::TryInto;
 use std::io::{self, BufRead, Write};
 
 /// The entries run row by row.

@@ -32,14 +32,14 @@ _REPORTED = {
 REFLECTION = "a reflection"
 _WHY = {
     REFLECTION: "The sign of each axis is arbitrary. The distances are the same.",
-    "a tie across the cut": "Eigenvalues k and k + 1 are equal, so maps with other distances are just as good.",
-    "a rotation within a tie": "Equal eigenvalues fix a plane, and not the axes in it. The distances are the same.",
+    "a tie across the cut": "Eigenvalues k and k + 1 are equal, so maps with other distances are as good.",
+    "a rotation within a tie": "Equal eigenvalues fix a space, not its axes. The distances are the same.",
     "tied neighbours": "Some neighbours are equally near, so more than one graph is right.",
-    "another minimum, objective or stopping rule": "Stress has local minima, and each run stops somewhere else.",
+    "another minimum, objective or stopping rule": "Stress has local minima, and each run stops elsewhere.",
     "the number of columns": "A convention: one keeps axes of zero or negligible length, and one drops them.",
     "a permitted refusal": "k exceeds the number of positive eigenvalues: one answers, and one refuses.",
-    "a rotation": "One map is not on its principal axes, which only a SHOULD asks. The distances are the same.",
-    "a declared approximation": "A convention: one declares a lower precision, a cut-off or an approximate solver.",
+    "a rotation": "One map is off its principal axes, which fails only a SHOULD. The distances agree.",
+    "a declared approximation": "A convention: one declares float32, a cut-off or an approximate solver.",
     "rounding": "Both pass their checks. Eigenvalues that are close make the axes sensitive to rounding.",
 }
 

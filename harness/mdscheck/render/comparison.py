@@ -9,7 +9,9 @@ from mdscheck.render import words
 from mdscheck.report import Report
 
 _WIDTH = 100
-_DISPUTES = 8
+_DISPUTES = 6
+_FEW = 4
+"""With more targets than this, only the operation that most of them serve gets a table."""
 _LEGEND = (
     "✗12: twelve cases fail. ok: some pass and none fails. skip: every check was skipped. "
     "–: never checked. A target that does not serve an operation has no column."
@@ -20,11 +22,13 @@ def text(report: Report) -> str:
     """The verdicts, the requirements that some target fails, and who is right where they differ."""
     comparison = compare(report)
     shown = [block for block in comparison.blocks if len(block.columns) > 1] or comparison.blocks
+    if len(comparison.standings) > _FEW:
+        shown = shown[:1]
     blocks = [
         [one_line(words.headline(report), _WIDTH)],
         _verdicts(comparison),
         *(lines for block in shown for lines in _matrices(comparison, block)),
-        _unshared(comparison, [block for block in comparison.blocks if block not in shown]),
+        _in_brief(comparison, [block for block in comparison.blocks if block not in shown]),
         _wrapped(_LEGEND),
         _conventions(comparison),
         _disputes(comparison),
@@ -129,15 +133,17 @@ def _matrices(comparison: Comparison, block: Block) -> Iterator[list[str]]:
         yield table(numbers, slice(start, start + step), 1)
 
 
-def _unshared(comparison: Comparison, blocks: Sequence[Block]) -> Iterator[str]:
+def _in_brief(comparison: Comparison, blocks: Sequence[Block]) -> Iterator[str]:
     for block in blocks:
-        failed = [
-            f"{row.name} {_cell(row.cells[i])}" for row in block.rows if row.failed for i in block.columns
-        ]
-        label = comparison.standings[block.columns[0]].label
-        yield from _wrapped(
-            f"only {label}: {', '.join(failed) or 'no failure'}", f"{one_line(block.operation, 28):12} "
-        )
+        failing, clean = [], []
+        for i in block.columns:
+            label = "only " * (len(block.columns) == 1) + comparison.standings[i].label
+            if failed := [f"{row.name} {_cell(row.cells[i])}" for row in block.rows if row.cells[i].failed]:
+                failing.append(f"{label}: {', '.join(failed)}")
+            else:
+                clean.append(label)
+        parts = [f"{', '.join(clean)}: no failure"] * bool(clean) + failing
+        yield from _wrapped("; ".join(parts), f"{one_line(block.operation, 28):12} ")
 
 
 def _conventions(comparison: Comparison) -> Iterator[str]:
@@ -176,6 +182,10 @@ def _variations(comparison: Comparison) -> Iterator[str]:
             f"{variation.reason} ({words.count(variation.count, 'case')}), as {example}", "  "
         )
         yield from _wrapped(variation.why, "    ")
+    if len(comparison.standings) > _FEW and comparison.splits:
+        named = ", ".join(f"{split.operation} {split.convention}" for split in comparison.splits)
+        yield from _wrapped(f"conventions, as declared above: {named}", "  ")
+        return
     for split in comparison.splits:
         yield f"  a convention: {one_line(split.operation, 28)} {split.convention}"
         yield from _wrapped(words.camps(split), "    ")

@@ -16,12 +16,13 @@ _ROWS = 100
 _REPRODUCER = 6_000
 _MARKS = {"pass": "✅", "fail": "❌", "known": "☑️", "incomplete": "⚠️"}
 # Markup anywhere, markup at the start of a line, and what GitHub would turn into a link or an emoji.
-_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@]|^[-+=]|(?<=\d)[.)](?= |$)|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@]|^[-+=]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+_NUMBERED = re.compile(r"^\d+(?=[.)]( |$))")
 
 
 def escape(text: str, width: int = 600) -> str:
     """Any text as one line of literal Markdown, safe in a heading, a list or a table cell."""
-    return _SPECIAL.sub(r"\\\g<0>", one_line(text, width))
+    return _NUMBERED.sub(r"\g<0>\\", _SPECIAL.sub(r"\\\g<0>", one_line(text, width)))
 
 
 def code(text: str) -> str:
@@ -77,13 +78,17 @@ def _headline_table(ranked: Sequence[Standing], time: bool) -> str:
         ]
         for s in ranked
     )
-    notes = escape(" ".join([words.MEASURES, *words.range_notes(ranked)]), 2_000)
-    return f"{table(head + ['Time'] * time, rows, '<<<>>>><' + '>' * time)}\n\n{notes}"
+    return f"{table(head + ['Time'] * time, rows, '<<<>>>><' + '>' * time)}\n\n{_measures(ranked)}"
+
+
+def _measures(ranked: Sequence[Standing]) -> str:
+    return escape(" ".join([words.MEASURES, *words.range_notes(ranked)]), 2_000)
 
 
 def finding(found: Finding, language: str = "", depth: int = 3) -> str:
     """One finding under a heading of this depth: its evidence, the fix and how to reproduce it."""
-    title = f"{found.level}: {escape(found.title)} ({escape(found.operation)}, {words.count(found.count, 'case')})"
+    scope = f"{escape(found.operation)}, {words.count(found.count, 'case')}"
+    title = f"{found.level}: {escape(found.title)} ({scope})"
     facts = [
         f"- Smallest case: {code(found.smallest)}: {escape(found.detail)}",
         f"- Fails: {', '.join(map(code, found.requirements[:20]))}",
@@ -215,6 +220,8 @@ def _requirements(comparison: Comparison) -> Iterator[str]:
         "❌ with the number of failing cases; ✓ some cases pass and none fails; – never checked. "
         "A target that does not serve an operation has no column."
     )
+    if len(comparison.standings) == 1:
+        yield _measures(comparison.standings)
     for block in comparison.blocks:
         ranked = [comparison.standings[i] for i in block.columns]
         profiles = [standing.profiles[block.operation] for standing in ranked]

@@ -1,4 +1,4 @@
-"""The phrases that every format uses, so that they all say the same. Nothing here is escaped."""
+"""The phrases that every format uses, so that they all say the same. Each format escapes them."""
 
 import shlex
 from collections import defaultdict
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from mdscheck.comparison import ORDINARY_SCALE, Profile, Standing
 from mdscheck.disagreements import STRESS_OPERATIONS, Dispute, Split
+from mdscheck.output import one_line
 from mdscheck.report import VERDICT_WORDS, Check, Finding, Report, Result, TargetReport, prominence, smallness
 
 Tone = Literal["pass", "fail", "known", "incomplete"]
@@ -64,7 +65,7 @@ def headline(report: Report) -> str:
     if len(report.targets) != 1:
         return f"{conforming(report)} targets conform"
     target = report.targets[0]
-    return f"{target.title}: " + "; ".join(filter(None, [gate(target), verdict(target)]))
+    return f"{one_line(target.title, 80)}: " + "; ".join(filter(None, [gate(target), verdict(target)]))
 
 
 def tally(standing: Standing) -> str:

@@ -1,0 +1,83 @@
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+import mdscheck
+from mdscheck.report import Report, Stale
+from mdscheck.saved import merge, side_by_side
+
+HOSTILE = (
+    '</script></title><evil onclick="x">&amp;\'"><img src=x onerror=alert(1)>]]><!-- '
+    "\x1b[2J\x00\u202e\r\n# **bold** [link](x) `a` | \\| ``` ~~s~~ {{ 7*7 }}"
+)
+
+
+@pytest.fixture(scope="session")
+def good():
+    return mdscheck.run("numpy", pattern="documented")
+
+
+@pytest.fixture(scope="session")
+def bad():
+    return mdscheck.run("ix", pattern="documented")
+
+
+@pytest.fixture(scope="session")
+def pair(good, bad):
+    return side_by_side([good, bad])
+
+
+@pytest.fixture(scope="session")
+def swept():
+    return side_by_side([mdscheck.run(name, pattern="scales/cloud") for name in ("numpy", "ix")])
+
+
+@pytest.fixture(scope="session")
+def gated(tmp_path_factory):
+    """Runs of one target against a baseline that is whole, that lacks a case, and that lists too much."""
+    path = tmp_path_factory.mktemp("baseline") / "known.yaml"
+    options = {"pattern": "documented", "baseline": path}
+    mdscheck.run("ix", pattern="documented/scaled-*-20", baseline=path, update_baseline=True)
+    new = mdscheck.run("ix", **options)
+    known = mdscheck.run("ix", **options, update_baseline=True)
+    return {"known": known, "new": new, "stale": mdscheck.run("numpy", **options)}
+
+
+@pytest.fixture(scope="session")
+def incomplete():
+    return merge([mdscheck.run("numpy", pattern="documented", shard="1/3")])
+
+
+@pytest.fixture(scope="session")
+def poison():
+    """Puts markup and control characters into every free text of a value, the keys of mappings included."""
+
+    def poisoned(value, key=""):
+        if key in ("level", "status", "verdict", "relation"):
+            return value
+        if isinstance(value, str):
+            return value + HOSTILE
+        if isinstance(value, list | tuple):
+            return [poisoned(item) for item in value]
+        if isinstance(value, dict) and key == "conventions":
+            return {poisoned(name): declared for name, declared in value.items()}
+        if isinstance(value, dict):
+            free = key in ("libraries", "shows")
+            return {poisoned(k) if free else k: poisoned(item, k) for k, item in value.items()}
+        return value
+
+    return lambda value: msgspec.convert(poisoned(msgspec.to_builtins(value)), type(value))
+
+
+@pytest.fixture(scope="session", params=[1, 2], ids=["one target", "two targets"])
+def hostile(request, pair, poison) -> Report:
+    targets = [
+        replace(
+            target,
+            baseline="known.yaml",
+            stale=[Stale("case", "requirement", "why")],
+            results=[replace(result, log="log") for result in target.results],
+        )
+        for target in pair.targets[-request.param :]
+    ]
+    return poison(replace(pair, targets=targets))

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from mdscheck import __version__, baseline as baselines
+from mdscheck import __version__
+from mdscheck import baseline as baselines
 from mdscheck.errors import MdscheckError
 from mdscheck.output import write
 from mdscheck.report import Report, Requirement, TargetReport

@@ -48,7 +48,7 @@ def read(path: Path, must_exist: bool = True) -> "Baseline":
             raise MdscheckError(f"{path}: no such baseline; add --update-baseline to create it")
         return Baseline(path, {})
     document = Document.read(path)
-    entries = {}
+    entries: dict[Key, Excuse] = {}
     for i, group in enumerate(document.convert(BaselineFile, VERSION).known or []):
         for j, requirement in enumerate(group.requirements):
             if requirement not in BY_ID:
@@ -73,7 +73,9 @@ class Baseline:
 
     def expanded(self, suite: Suite) -> dict[Key, Excuse]:
         """The entries without wildcards. One that names its case overrides one that does not."""
-        sweeps, wild, named = _sweeps(suite), {}, {}
+        sweeps = _sweeps(suite)
+        wild: dict[Key, Excuse] = {}
+        named: dict[Key, Excuse] = {}
         for (case, requirement), excuse in self.entries.items():
             if members := sweeps.get((case, requirement.partition(".")[0])):
                 wild |= {(member, requirement): excuse for member in members}
@@ -94,7 +96,9 @@ class Baseline:
         titles = {finding.cause: finding.title for finding in target.findings}
         failures = [(r.case, c) for r in target.results for c in r.failures() if target.decides(c)]
         # A new failure with the cause of a listed one takes over the reason that was written for it.
-        reasons = titles | {c.cause: entries[case, c.requirement].reason for case, c in failures if (case, c.requirement) in entries}
+        reasons = titles | {
+            c.cause: entries[case, c.requirement].reason for case, c in failures if (case, c.requirement) in entries
+        }
         for stale in _stale(entries, target, suite):
             del entries[stale.case, stale.requirement]
         for case, check in failures:
@@ -133,21 +137,26 @@ def marked(result: Result, entries: dict[Key, Excuse]) -> Result:
     return replace(result, checks=checks)
 
 
-def outdated(result: Result, requirement: str, excuse: Excuse) -> bool:
-    """Whether a listed failure of a case that was run has gone."""
-    return not excuse.rounding and all(check.requirement != requirement for check in result.failures())
+def mended(result: Result, entries: dict[Key, Excuse]) -> list[Stale]:
+    """The listed failures of a case that have gone."""
+    failing = {check.requirement for check in result.failures()}
+    listed = (requirement for requirement in BY_ID if (result.case, requirement) in entries)
+    return [
+        Stale(result.case, requirement, "no longer fails")
+        for requirement in listed
+        if requirement.startswith(f"{result.operation}.")
+        and requirement not in failing
+        and not entries[result.case, requirement].rounding
+    ]
+
+
+def orphans(entries: dict[Key, Excuse], suite: Suite) -> list[Stale]:
+    operations = {case.id: case.operation for case in suite.everything}
+    return [Stale(*key, "matches no case") for key in entries if operations.get(key[0]) != key[1].partition(".")[0]]
 
 
 def _stale(entries: dict[Key, Excuse], target: TargetReport, suite: Suite) -> list[Stale]:
-    results = {result.case: result for result in target.results}
-    operations = {case.id: case.operation for case in suite.everything}
-    stale = []
-    for (case, requirement), excuse in entries.items():
-        if operations.get(case) != requirement.partition(".")[0]:
-            stale.append(Stale(case, requirement, "matches no case"))
-        elif case in results and outdated(results[case], requirement, excuse):
-            stale.append(Stale(case, requirement, "no longer fails"))
-    return stale
+    return orphans(entries, suite) + [entry for result in target.results for entry in mended(result, entries)]
 
 
 def _quoted(text: str) -> str:

@@ -20,9 +20,7 @@ class Conventions(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_
     eigenvalues: Listing = "leading"
     eigenvalue_divisor: Literal["1", "n", "n-1"] = "1"
     fit: Total = "absolute"
-    stress: (
-        Literal["raw", "per-input", "per-map", "sammon", "stress-1", "stress-2", "stress-1-lagged"] | None
-    ) = None
+    stress: Literal["raw", "per-input", "per-map", "sammon", "stress-1", "stress-2", "stress-1-lagged"] | None = None
     percent: bool = False
     ties: Literal["secondary", "primary", "index"] = "secondary"
     smacof: bool = False

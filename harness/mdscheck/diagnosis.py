@@ -1,5 +1,6 @@
 """From many failed checks to a few causes, each named only on evidence."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,10 +11,12 @@ import numpy as np
 from mdscheck.faults import FAULTS
 from mdscheck.faults.fault import Fault, Lab, Symptom, aspect, call
 from mdscheck.operations.gram import CHEAP_UP_TO
+from mdscheck.operations.problem import failed, shifted
 from mdscheck.protocol import Session
 from mdscheck.report import Check
 from mdscheck.requirements import BY_ID
 from mdscheck.trial import LATER_CALL, Plan, Trial, judge
+from mdsref.bounds import norm
 
 T = TypeVar("T")
 
@@ -54,7 +57,9 @@ def symptoms(trial: Trial) -> list[Symptom]:
     return found
 
 
-def diagnose(failures: Sequence[Symptom], passes: Sequence[Trial], session: Session | None) -> list[tuple[Cause, list[Symptom]]]:
+def diagnose(
+    failures: Sequence[Symptom], passes: Sequence[Trial], session: Session | None
+) -> list[tuple[Cause, list[Symptom]]]:
     """Group symptoms, which come smallest first, by cause and level. ``passes`` are counter-evidence."""
     groups: dict[tuple[str, str], list[Symptom]] = defaultdict(list)
     for symptom in failures:
@@ -79,21 +84,23 @@ class _Search:
         self.passes = passes
         self.lab, self.thorough = Lab(session), Lab(session, thorough=True)
         self._memo: dict[tuple[str, Symptom], str | None] = {}
-        self._modelled: dict[tuple[str, int], list[Check]] = {}
+        self._modelled: dict[tuple[str, int], Trial] = {}
 
     def causes(self, failures: list[Symptom]) -> list[tuple[Cause, list[Symptom]]]:
         found = []
         by_rule: dict[tuple[str, bool], list[Symptom]] = defaultdict(list)
-        pending = []
+        pending: list[Symptom] = []
         for symptom in failures:
             (by_rule[symptom.checks[0].requirement, True] if _is_plain(symptom) else pending).append(symptom)
         tries: Counter[tuple[str, ...]] = Counter()
         while pending:
             first = pending[0]
-            kind = (*(check.requirement for check in first.checks), type(first.reply).__name__, str(first.problem.n > _LARGE))
-            fault, explained = None, []
-            if tries[kind] < _SEARCHES:
-                fault, explained = self._explain(pending, restart=not tries[kind])
+            kind = (
+                *(check.requirement for check in first.checks),
+                type(first.reply).__name__,
+                str(first.problem.n > _LARGE),
+            )
+            fault, explained = self._explain(pending, not tries[kind]) if tries[kind] < _SEARCHES else (None, [])
             if fault is None:
                 tries[kind] += _SEARCHES if first.problem.n > _LARGE or first.fatal else 1
                 by_rule[first.checks[0].requirement, False].append(pending.pop(0))
@@ -105,7 +112,18 @@ class _Search:
             pending = [symptom for symptom in pending if symptom not in done]
         for (requirement, plain), group in by_rule.items():
             rule = BY_ID[requirement]
-            found.append((Cause(rule.name if plain else f"unexplained-{rule.name}", rule.failure, rule.fix * plain, "" if plain else _UNKNOWN), group))
+            unknown = "The cause is unknown, beyond the message below." if rule.name == "answers" else _UNKNOWN
+            found.append(
+                (
+                    Cause(
+                        rule.name if plain else f"unexplained-{rule.name}",
+                        rule.failure,
+                        rule.fix * plain,
+                        "" if plain else unknown,
+                    ),
+                    group,
+                )
+            )
         return found
 
     def _explain(self, pending: list[Symptom], restart: bool) -> tuple[Fault | None, list[Symptom]]:
@@ -129,13 +147,14 @@ class _Search:
         if fault.sign and not fault.either:
             return agreed
         trials = [*(symptom.trial for symptom in sample), *self.passes]
-        predicted = sum(any(c.status == "fail" and c.level == "MUST" for c in self._model(fault, t)) for t in trials)
+        predicted = sum(failed(self._model(fault, trial).checks) for trial in trials)
         return agreed - max(predicted - agreed, 0) / 100 if 3 * agreed >= predicted else 0
 
-    def _model(self, fault: Fault, trial: Trial) -> list[Check]:
+    def _model(self, fault: Fault, trial: Trial) -> Trial:
         key = fault.id, id(trial)
         if key not in self._modelled:
-            self._modelled[key] = judge(trial.plan, [call(fault.model, request) for request in trial.plan.requests])
+            replies = [call(fault.model, request) for request in trial.plan.requests]
+            self._modelled[key] = Trial(trial.plan, replies, judge(trial.plan, replies))
         return self._modelled[key]
 
     def _evidence(self, fault: Fault, symptom: Symptom) -> str | None:
@@ -148,7 +167,10 @@ class _Search:
         """Ratios do not depend on the basis, so they compare two wrong answers where coordinates cannot."""
         if symptom.aspect == "accuracy" or symptom.problem.n > CHEAP_UP_TO:
             return False
-        modelled = {check.requirement: check for check in self._model(fault, symptom.trial)}
+        model = self._model(fault, symptom.trial)
+        if not math.isclose(_size(model), _size(symptom.trial), rel_tol=1e-3, abs_tol=1e-5 + symptom.problem.eps**0.5):
+            return False
+        modelled = {check.requirement: check for check in model.checks}
         shared = [
             (check, modelled[check.requirement])
             for check in symptom.trial.checks
@@ -159,6 +181,12 @@ class _Search:
             for ours, theirs in shared
             if "fail" in (ours.status, theirs.status)
         )
+
+
+def _size(trial: Trial) -> float:
+    """The size of a map in the input's units. A map that is too large can miss by as much as one too small."""
+    Y = trial.answer.values.get("Y") if trial.answer else None
+    return 0.0 if Y is None else norm(np.nan_to_num(shifted(Y.real, trial.problem.magnitude)))
 
 
 def _is_plain(symptom: Symptom) -> bool:

@@ -154,9 +154,7 @@ def variations(targets: Targets) -> tuple[Variation, ...]:
                 examples.setdefault(reason, (a.case, pair))
         counts.update(reasons)
     ordered = sorted(counts, key=lambda reason: (-counts[reason], reason))
-    return tuple(
-        Variation(reason, _WHY.get(reason, ""), counts[reason], *examples[reason]) for reason in ordered
-    )
+    return tuple(Variation(reason, _WHY.get(reason, ""), counts[reason], *examples[reason]) for reason in ordered)
 
 
 def _approximates(declared: Conventions | None) -> bool:

@@ -51,9 +51,7 @@ def export(folder: Path, suite: Suite, progress: Progress | None = None) -> str:
     with threadpool_limits(1):
         for done, (case, file) in enumerate(zip(cases, files, strict=True), 1):
             plan = Plan.of(case, Conventions())
-            labelled = [
-                (request, {"key": request.key(), "origin": request.origin}) for request in plan.requests
-            ]
+            labelled = [(request, {"key": request.key(), "origin": request.origin}) for request in plan.requests]
             requests += [_line("request", label | request.message()) for request, label in labelled]
             write(folder / file, _line("case", _case(plan, labelled)))
             if progress:
@@ -102,9 +100,7 @@ def _case(plan: Plan, labelled: list[tuple[Request, dict[str, str]]]) -> dict[st
         "source": case.entry.source,
         "invalid": plan.problems[0].defect,
         "relation": case.entry.relation,
-        "calls": [
-            label | _call(problem) for problem, (_, label) in zip(plan.problems, labelled, strict=True)
-        ],
+        "calls": [label | _call(problem) for problem, (_, label) in zip(plan.problems, labelled, strict=True)],
     }
 
 
@@ -124,9 +120,7 @@ def _call(problem: Problem) -> dict[str, Any]:
         call["may_refuse"] = umbrella in ("extreme", "disconnected") or bool(problem.may_refuse())
         if isinstance(problem, GramProblem) and call["reference"]:
             call["freedom"] = problem.freedom()
-            tolerance = problem.in_units(
-                np.array(problem.limit * problem.unit(problem.known(complete=False)))
-            )
+            tolerance = problem.in_units(np.array(problem.limit * problem.unit(problem.known(complete=False))))
             call["eigenvalue_tolerance"] = float(tolerance) if np.isfinite(tolerance) else None
     return call
 
@@ -141,10 +135,7 @@ def _nested(A: Array) -> Any:
 
 
 def _line(kind: str, content: dict[str, Any]) -> bytes:
-    return (
-        msgspec.json.encode({"format": f"mdscheck-{kind}", "format_version": FORMAT_VERSION, **content})
-        + b"\n"
-    )
+    return msgspec.json.encode({"format": f"mdscheck-{kind}", "format_version": FORMAT_VERSION, **content}) + b"\n"
 
 
 def _file_name(case_id: str) -> str:
@@ -169,9 +160,7 @@ def _summary(folder: Path, suite: Suite, requests: int) -> str:
     cases = len(suite.chosen)
     command = ["mdscheck", "run", f"replay:{folder / 'answers.jsonl'}"]
     command += [word for path in suite.paths for word in ("--cases", path)]
-    filtered = "\nAdd the --operation and -k options that you gave to export." * (
-        cases < len(suite.everything)
-    )
+    filtered = "\nAdd the --operation and -k options that you gave to export." * (cases < len(suite.everything))
     return (
         f"Exported {cases:,} case{'s' * (cases != 1)} to {folder}:\n"
         f"  {INDEX:22}lists cases/*.json: inputs and reference values for your own unit tests\n"

@@ -121,8 +121,7 @@ class Adapter:
         "classical": "from mdscheck.ix import classical_mds  # in Rust: classical_mds(&D, k)\n"
         "print(classical_mds(D, k))",
         "features": "from mdscheck.ix import ix_mds_project\nprint(ix_mds_project(X, k))",
-        "eigen": "from mdscheck.ix import symmetric_eigen  # in Rust: symmetric_eigen(&B)\n"
-        "print(symmetric_eigen(B))",
+        "eigen": "from mdscheck.ix import symmetric_eigen  # in Rust: symmetric_eigen(&B)\nprint(symmetric_eigen(B))",
     }
     relative = False
 

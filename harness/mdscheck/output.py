@@ -22,6 +22,10 @@ def one_line(text: str, width: int = 300) -> str:
     return line if len(line) <= width else line[: width - 1] + "…"
 
 
+def plural(number: int, noun: str, nouns: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else nouns or noun + 's'}"
+
+
 def read_text(path: Path, limit: int) -> str:
     """A UTF-8 file of at most ``limit`` bytes."""
     try:

@@ -119,7 +119,9 @@ class Run:
                     self.progress(self.hello.name, len(outcomes), len(cases))
 
         try:
-            _all(pool.submit(work, session, waiting.pop if i else waiting.popleft) for i, session in enumerate(sessions))
+            _all(
+                pool.submit(work, session, waiting.pop if i else waiting.popleft) for i, session in enumerate(sessions)
+            )
         finally:
             with turn:
                 waiting.clear()

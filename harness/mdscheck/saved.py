@@ -10,7 +10,16 @@ from msgspec.structs import replace
 
 from mdscheck.errors import MdscheckError
 from mdscheck.output import read_text
-from mdscheck.report import SCHEMA_VERSION, Check, Finding, Report, TargetReport, prominence, smallness, verdict
+from mdscheck.report import (
+    SCHEMA_VERSION,
+    Check,
+    Finding,
+    Report,
+    TargetReport,
+    prominence,
+    smallness,
+    verdict,
+)
 
 MAX_BYTES = 1 << 30
 
@@ -25,7 +34,9 @@ def load(path: str | Path) -> Report:
     try:
         version = msgspec.json.decode(text, type=_Versioned).schema_version
         if version != SCHEMA_VERSION:
-            raise MdscheckError(f"{path}: the report has schema version {version}; this mdscheck reads {SCHEMA_VERSION}")
+            raise MdscheckError(
+                f"{path}: the report has schema version {version}; this mdscheck reads {SCHEMA_VERSION}"
+            )
         report = msgspec.json.decode(text, type=Report)
     except (msgspec.DecodeError, RecursionError) as error:
         raise MdscheckError(f"{path}: not an mdscheck report: {error}") from None
@@ -58,7 +69,12 @@ def _joined(parts: list[TargetReport]) -> TargetReport:
     first = parts[0]
     if first.shard_count == 1:
         return first
-    settings = {"cases": "selection", "number of shards": "shard_count", "--strict": "strict", "conventions": "conventions"}
+    settings = {
+        "cases": "selection",
+        "number of shards": "shard_count",
+        "--strict": "strict",
+        "conventions": "conventions",
+    }
     for words, name in settings.items():
         if any(getattr(part, name) != getattr(first, name) for part in parts):
             raise MdscheckError(f"the shards of {first.title} are not of one run: they differ in {words}")
@@ -134,9 +150,7 @@ def _difference(old: TargetReport, new: TargetReport) -> Difference:
         # A failure that gives way to a crash is hidden, and not mended.
         reached = {check.requirement for check in after[case].checks if check.status == "pass"}
         mended += [
-            (case, check)
-            for check in before[case].failures()
-            if check.requirement in reached or not failed_after
+            (case, check) for check in before[case].failures() if check.requirement in reached or not failed_after
         ]
     added, dropped = ([case for case in one if case not in other] for one, other in ((after, before), (before, after)))
     return Difference(old, new, broke, mended, added, dropped)

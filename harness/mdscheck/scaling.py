@@ -84,14 +84,8 @@ def working_range(results: Iterable[Result]) -> WorkingRange | None:
         min(scales[scale], key=lambda step: (_WORST_FIRST.index(step.outcome), step.digits or 0))
         for scale in sorted(scales)
     ]
-    runs = [
-        [step.scale for step in run] for key, run in groupby(steps, lambda s: s.outcome) if key == "right"
-    ]
-    span = (
-        min(((run[0], run[-1]) for run in runs), key=lambda ends: max(ends[0], -ends[1]))
-        if _works(steps)
-        else None
-    )
+    runs = [[step.scale for step in run] for key, run in groupby(steps, lambda s: s.outcome) if key == "right"]
+    span = min(((run[0], run[-1]) for run in runs), key=lambda ends: max(ends[0], -ends[1])) if _works(steps) else None
     return WorkingRange(span, tuple(steps), len(sweeps), len(sweeps) - len(used))
 
 

@@ -41,7 +41,10 @@ class Suite:
 
     @classmethod
     def select(
-        cls, cases: str | Path | Sequence[str | Path] | None = None, operation: str | None = None, pattern: str | None = None
+        cls,
+        cases: str | Path | Sequence[str | Path] | None = None,
+        operation: str | None = None,
+        pattern: str | None = None,
     ) -> "Suite":
         if operation not in (None, *OPERATIONS):
             raise MdscheckError(f"operation must be one of {', '.join(OPERATIONS)}, not {operation!r}")

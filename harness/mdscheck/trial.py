@@ -21,7 +21,12 @@ Ask = Callable[[Request], Reply]
 
 LATER_CALL = "the first answer is right, and the second is not: "
 
-_RELATION_RULES = {"relabelled": "relabelling", "rescaled": "units", "repeated": "history", "similar": "history"}
+_RELATION_RULES = {
+    "relabelled": "relabelling",
+    "rescaled": "units",
+    "repeated": "history",
+    "similar": "history",
+}
 
 
 @dataclass(frozen=True)
@@ -113,7 +118,11 @@ def _usable(checks: list[Check]) -> bool:
 
 def judge_reply(problem: Problem, reply: Reply) -> list[Check]:
     if problem.defect:
-        outcome = f"crashed on {problem.defect}: {reply.message}" if isinstance(reply, Crash) else f"accepted {problem.defect}"
+        outcome = (
+            f"crashed on {problem.defect}: {reply.message}"
+            if isinstance(reply, Crash)
+            else f"accepted {problem.defect}"
+        )
         checks = [problem.holds("refuses-invalid", isinstance(reply, Refusal), outcome)]
         return [_quoting(checks[0], reply)]
     with np.errstate(all="ignore"):
@@ -167,7 +176,9 @@ def _collapsed(requirement: str, checks: list[Check], prefix: str = "") -> Check
     """One check that stands for all the MUST checks in a list: the first failure, or the fewest digits."""
     deciding = [c for c in checks if c.level == "MUST"] or checks
     rated = [c for c in deciding if c.digits is not None]
-    worst = next((c for c in deciding if c.status == "fail"), None) or min(rated, key=lambda c: c.digits or 0, default=deciding[0])
+    worst = next((c for c in deciding if c.status == "fail"), None) or min(
+        rated, key=lambda c: c.digits or 0, default=deciding[0]
+    )
     detail = prefix + worst.detail if worst.detail else ""
     return check(requirement, worst.status, detail, ratio=worst.ratio, limit=worst.limit, digits=worst.digits)
 

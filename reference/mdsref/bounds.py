@@ -116,9 +116,7 @@ def enclose(B: Doubles, count: int | None = None, error: float = 0.0) -> Enclosu
         values, vectors = values[::-1].copy(), vectors[:, ::-1].copy()
         radius = _radius(B, values, vectors)
         found = Enclosure(values, vectors, radius, -math.inf, values[-1] - radius)
-    return Enclosure(
-        found.values, found.vectors, found.radius + error, found.ceiling + error, found.floor - error
-    )
+    return Enclosure(found.values, found.vectors, found.radius + error, found.ceiling + error, found.floor - error)
 
 
 def _skew(V: Doubles) -> float:
@@ -126,7 +124,7 @@ def _skew(V: Doubles) -> float:
     n, m = V.shape
     G = V.T @ V
     G.flat[:: m + 1] -= 1
-    return norm(G) + n * m * EPS
+    return float(norm(G) + n * m * EPS)
 
 
 def _radius(B: Doubles, values: Doubles, V: Doubles) -> float:
@@ -178,7 +176,7 @@ def _lanczos(B: Doubles, known: Doubles, size: float, count: int) -> Doubles:
         return y - known @ (known.T @ y)
 
     n = len(B)
-    operator: Any = LinearOperator(shape=(n, n), matvec=apply, dtype=np.float64)  # type: ignore[call-overload]
+    operator: Any = LinearOperator(shape=(n, n), matvec=apply, dtype=np.float64)
     start = np.random.default_rng(known.shape[1]).standard_normal(n)
     _, vectors = eigsh(operator, k=count, which="LA", v0=start, ncv=max(40, 3 * count), maxiter=40)
     return np.asarray(vectors)

@@ -121,9 +121,7 @@ def _attempt(B: Rational, exponent: int, places: int, digits: int) -> Spectrum |
 
     order = np.argsort(-values, kind="stable")
     vectors = [dyadic(entries, -WIDTH * places) for entries in X[:, order].integers(places).tolist()]
-    return Spectrum(
-        tuple(dyadic(values[order], -shift)), mpmath.matrix(vectors), dyadic([radius], -shift)[0], digits
-    )
+    return Spectrum(tuple(dyadic(values[order], -shift)), mpmath.matrix(vectors), dyadic([radius], -shift)[0], digits)
 
 
 def _oriented(X: Fixed) -> Fixed:

@@ -49,9 +49,7 @@ def _diagonalise_cluster(block: Fixed, places: int) -> tuple[Fixed, Fixed]:
     return values + shift.diagonal(), vectors
 
 
-def _separate(
-    A: Fixed, estimates: Doubles, vectors: Doubles, together: Mask, places: int
-) -> tuple[Fixed, Fixed]:
+def _separate(A: Fixed, estimates: Doubles, vectors: Doubles, together: Mask, places: int) -> tuple[Fixed, Fixed]:
     """An orthogonal X and a symmetric L with AX = XL, where L is zero unless two indices are ``together``.
 
     With Z = AX − XL, G = XᵀX − I and C = ½(XᵀZ + ZᵀX), a Newton step is

@@ -101,10 +101,10 @@ def guttman(D: Any, Y: Any, *, weights: Any = None, digits: int | None = 50) -> 
     pull[used] = W[used] * D[used] / d[used]
     CY = np.asarray(pull.sum(axis=1)[:, None] * Y - pull @ Y)
     if weights is None:
-        return CY / n
+        return np.asarray(CY / n)
     # CY is centred, so adding 11ᵀ makes V regular and leaves the solution unchanged.
     V = np.diag(W.sum(axis=1)) - W + 1
     if digits is None:
         return np.asarray(np.linalg.solve(V, CY))
     ctx = context(digits)
-    return precise(ctx.inverse(ctx.matrix(V.tolist())), digits) @ CY  # type: ignore[no-any-return]
+    return np.asarray(precise(ctx.inverse(ctx.matrix(V.tolist())), digits) @ CY)

@@ -129,9 +129,7 @@ def measure(quick: bool, jobs: int) -> list[Row]:
         def start(work: Callable[..., object], *arguments: object) -> Runs:
             return {kind: pool.submit(work, kind, *arguments) for kind in KINDS}
 
-        started = [
-            (n, against, target, start(side_by_side, n, rival)) for n, against, target, rival in contests
-        ]
+        started = [(n, against, target, start(side_by_side, n, rival)) for n, against, target, rival in contests]
         large = [] if quick else growth(start(medium_and_large))
         return [speedup(*contest) for contest in started] + large
 

@@ -138,9 +138,7 @@ def test_conventions_and_refusals_explain_differences():
     loose = Conventions(tolerance=1e-2, stress="sammon", fit="trace")
     comparison = compared(exact, target("loose", result(PASS, sketch=[0.2]), stress, declared=loose))
     assert [variation.reason for variation in comparison.variations] == ["a declared approximation"]
-    assert [(s.convention, words.camps(s)) for s in comparison.splits] == [
-        ("stress", "raw (exact); sammon (loose)")
-    ]
+    assert [(s.convention, words.camps(s)) for s in comparison.splits] == [("stress", "raw (exact); sammon (loose)")]
     assert compared(exact, target("refuses", result(REFUSAL))).variations[0].reason == "a permitted refusal"
 
 

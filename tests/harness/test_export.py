@@ -81,9 +81,7 @@ def answered(folder, *command):
 
 def replayed(answers, cases):
     target = mdscheck.run(f"replay:{answers}", cases=cases).targets[0]
-    failures = {
-        r.case: [c.requirement for c in r.failures("MUST")] for r in target.results if r.failures("MUST")
-    }
+    failures = {r.case: [c.requirement for c in r.failures("MUST")] for r in target.results if r.failures("MUST")}
     return target.verdict, failures
 
 
@@ -120,8 +118,7 @@ def test_a_recording_replays_to_the_same_checks(tmp_path, target, verdict):
     live = mdscheck.run(target, pattern="documented/", record=file).targets[0]
     again = mdscheck.run(f"replay:{file}", pattern="documented/").targets[0]
     first, second = (
-        [(r.case, c.requirement, c.status, c.ratio) for r in run.results for c in r.checks]
-        for run in (live, again)
+        [(r.case, c.requirement, c.status, c.ratio) for r in run.results for c in r.checks] for run in (live, again)
     )
     assert first == second
     assert live.verdict == again.verdict == verdict
@@ -134,9 +131,7 @@ def test_the_files_are_strict_versioned_json_with_exact_inputs(folder, cases):
     calls = [call for case in found.values() for call in case["calls"]]
     requests = [r for case in Suite.select(cases).chosen for r in Plan.of(case, Conventions()).requests]
     for line, call, request in zip(lines, calls, requests, strict=True):
-        assert (
-            (line["key"], line["origin"]) == (call["key"], call["origin"]) == (request.key(), request.origin)
-        )
+        assert (line["key"], line["origin"]) == (call["key"], call["origin"]) == (request.key(), request.origin)
         D = np.array(call["args"]["D"], dtype=float).reshape(call["shapes"]["D"])
         assert np.array_equal(D, request.args["D"], equal_nan=True)
     assert found["missing"]["calls"][0]["args"]["D"] == [[0, "NaN"], ["-Infinity", "Infinity"]]

@@ -12,8 +12,7 @@ from mdscheck.targets.replay import ReplaySession
 
 DATA = Path(__file__).parent.parent / "data" / "ix"
 EXPERIMENT, WIDE = (
-    [json.loads(line) for line in (DATA / name).read_text().splitlines()]
-    for name in ("experiment.jsonl", "wide.jsonl")
+    [json.loads(line) for line in (DATA / name).read_text().splitlines()] for name in ("experiment.jsonl", "wide.jsonl")
 )
 OPERATIONS = {
     "classical_mds": ("classical", "D"),
@@ -31,9 +30,7 @@ def arguments(call):
 
 
 def outputs(call):
-    return [
-        np.array(call[key], dtype=float) for key in ("output", "eigenvalues", "eigenvectors") if key in call
-    ]
+    return [np.array(call[key], dtype=float) for key in ("output", "eigenvalues", "eigenvectors") if key in call]
 
 
 def test_every_recording_is_present():
@@ -69,9 +66,7 @@ def test_the_replay_file_is_the_raw_recording():
     assert "a68116992b41f0367923efdb07b77dcea60d69b9" in session.hello.provenance
 
 
-@pytest.mark.parametrize(
-    ("X", "k"), [(np.ones((3, 2)), 0), (np.ones((1, 2)), 1), (np.ones((3, 0)), 1), ([], 1)]
-)
+@pytest.mark.parametrize(("X", "k"), [(np.ones((3, 2)), 0), (np.ones((1, 2)), 1), (np.ones((3, 0)), 1), ([], 1)])
 def test_the_table_function_refuses(X, k):
     with pytest.raises(ValueError, match="two or more rows"):
         ix.ix_mds_project(X, k)
@@ -91,7 +86,6 @@ def test_the_remedy_survives_a_tolerance_that_underflows():
 
 def test_only_the_remedy_conforms_across_scales():
     verdicts = [
-        mdscheck.run(target, pattern="scales/").targets[0].verdict
-        for target in ("ix", "py:mdscheck.ix:Remedied")
+        mdscheck.run(target, pattern="scales/").targets[0].verdict for target in ("ix", "py:mdscheck.ix:Remedied")
     ]
     assert verdicts == ["fail", "pass"]

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import scipy
 import skbio
-from skbio.stats.distance import DistanceMatrixError, DissimilarityMatrixError
+from skbio.stats.distance import DissimilarityMatrixError, DistanceMatrixError
 from skbio.stats.ordination import pcoa
 
 Array = Any

@@ -20,7 +20,8 @@ class Scipy:
     conventions: ClassVar = {"isotonic": {"ties": "primary"}}
     snippets: ClassVar = {
         "eigen": "from scipy.linalg import eigh\nprint(eigh(B))",
-        "isotonic": "from scipy.optimize import isotonic_regression\nprint(isotonic_regression(y[np.lexsort((y, x))]).x)",
+        "isotonic": "from scipy.optimize import isotonic_regression\n"
+        "print(isotonic_regression(y[np.lexsort((y, x))]).x)",
         "procrustes": "from scipy.linalg import orthogonal_procrustes\nprint(orthogonal_procrustes(B, A)[0])",
     }
 

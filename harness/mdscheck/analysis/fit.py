@@ -64,6 +64,4 @@ def strain(values: Doubles, k: int, power: int) -> Strain:
     def amount(scaled: float) -> float | None:
         return math.ldexp(scaled, 4 * power) if abs(power) <= 225 else None
 
-    return Strain(
-        amount(dropped + negative), amount(dropped), amount(negative), dropped / whole, negative / whole
-    )
+    return Strain(amount(dropped + negative), amount(dropped), amount(negative), dropped / whole, negative / whole)

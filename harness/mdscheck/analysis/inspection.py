@@ -77,9 +77,7 @@ class _Spectrum:
     noise: float
 
 
-def inspect(
-    source: "Source | Table", k: int = 2, *, progress: Callable[[str], object] | None = None
-) -> Inspection:
+def inspect(source: "Source | Table", k: int = 2, *, progress: Callable[[str], object] | None = None) -> Inspection:
     """Read a table and examine it. ``progress`` is told the name of each stage as it starts."""
     announce = progress or (lambda stage: None)
     k = _checked(k)

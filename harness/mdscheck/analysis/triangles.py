@@ -55,7 +55,5 @@ def check_triangles(table: Scaled, suspects: Sequence[int]) -> Metric:
     via = int((longest[row] + second).argmin())
     a, b = sorted((starts[row], b))
     D = table.table.values
-    worst = Triple(
-        (a, via, b), table.names((a, via, b)), float(D[a, b]), (float(D[a, via]), float(D[via, b]))
-    )
+    worst = Triple((a, via, b), table.names((a, via, b)), float(D[a, b]), (float(D[a, via]), float(D[via, b])))
     return Metric(bool(excess.max() <= 0), len(starts) == n, len(starts), worst)

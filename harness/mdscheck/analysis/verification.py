@@ -67,7 +67,7 @@ class Verification(msgspec.Struct, frozen=True, kw_only=True):
 def verify(
     distances: "Source | Table",
     coordinates: Source,
-    second: Source | None = None,
+    second: "Source | None" = None,
     *,
     progress: Callable[[str], object] | None = None,
 ) -> Verification:
@@ -80,7 +80,10 @@ def verify(
         first, *others = (_verified(table, saved, announce) for saved in maps)
         if not others:
             return first
-        return msgspec.structs.replace(first, second=others[0], alignment=_aligned(maps, first, others[0]))
+        other = others[0]
+        if other.name == first.name:
+            other = msgspec.structs.replace(other, name="the second map")
+        return msgspec.structs.replace(first, second=other, alignment=_aligned(maps, first, other))
 
 
 def _slack(saved: Map) -> float:
@@ -92,13 +95,16 @@ def _slack(saved: Map) -> float:
 def _judged(problem: Classical, answer: Answer) -> tuple[Verdict, list[Check]]:
     checks = [c for c in judge_answer(problem, answer) if c.requirement.partition(".")[2] not in _NOT_ABOUT_THE_MAP]
     passed = {check.requirement for check in checks if check.status == "pass"}
-    enough = "classical.spectrum" in passed and (passed & {"classical.subspace", "classical.gram"} or not problem.table.any())
+    enough = "classical.spectrum" in passed and (
+        passed & {"classical.subspace", "classical.gram"} or not problem.table.any()
+    )
     return "fail" if failed(checks) else "pass" if enough else "undecided", checks
 
 
 def _verified(table: Table, saved: Map, announce: Callable[[str], object]) -> Verification:
     announce("judging")
-    answer, notes = Answer({"Y": saved.values}), [*table.notes, *saved.notes]
+    answer, notes = Answer({"Y": saved.values}), [f"Table: {note}" for note in table.notes]
+    notes += [f"Map: {note}" for note in saved.notes]
     args = {"D": table.values, "k": saved.values.shape[1]}
     exact = Classical(args, Conventions()).loosened(leeway=table.asymmetry)
     exact.known(complete=False)  # computed once, before the problem is copied
@@ -119,7 +125,11 @@ def _verified(table: Table, saved: Map, announce: Callable[[str], object]) -> Ve
             )
 
     cause, title, evidence, fix = _diagnosed(problem, answer, checks) if verdict == "fail" else ("",) * 4
-    picture, freedom, true_map = problem.picture(answer), problem.freedom(), np.ldexp(problem.true_map(), problem.shift)
+    picture, freedom, true_map = (
+        problem.picture(answer),
+        problem.freedom(),
+        np.ldexp(problem.true_map(), problem.shift),
+    )
     del exact, problem  # the Gram matrix makes room for the sorted distances
 
     announce("stress")

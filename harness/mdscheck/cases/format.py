@@ -7,7 +7,7 @@ from msgspec import Meta
 
 VERSION = 1
 
-Num = Annotated[str, Meta(extra_json_schema={"type": ["string", "number"]})]
+Num = str
 """A number or an expression, as written."""
 Vector = list[Num]
 Matrix = list[Vector]

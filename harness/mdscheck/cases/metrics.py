@@ -42,7 +42,8 @@ def dissimilarities(X: Array, metric: Metric) -> Array:
         case "jaccard":
             one = X.flat[0] * 0 + 1
             values = share(
-                over_columns(lambda a, b: (a != 0) ^ (b != 0)) * one, over_columns(lambda a, b: (a != 0) | (b != 0))
+                over_columns(lambda a, b: (a != 0) ^ (b != 0)) * one,
+                over_columns(lambda a, b: (a != 0) | (b != 0)),
             )
         case "correlation":
             centred = X - (reduce(np.add, X.T) / X.shape[1])[:, None]

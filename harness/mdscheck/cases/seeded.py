@@ -16,7 +16,7 @@ from mdsref.numbers import Array
 def uniform(label: str, *shape: int) -> Doubles:
     """Uniform on [0, 1). The label is the seed."""
     bits = np.frombuffer(hashlib.shake_256(label.encode()).digest(8 * math.prod(shape)), "<u8")
-    return ((bits >> np.uint64(11)) * 2.0**-53).reshape(shape)
+    return np.asarray((bits >> np.uint64(11)) * 2.0**-53).reshape(shape)
 
 
 def bell(label: str, *shape: int) -> Doubles:

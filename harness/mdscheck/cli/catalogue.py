@@ -22,7 +22,9 @@ def targets(options: Namespace) -> int:
                 hello = sessions[0].hello
         except MdscheckError:
             return f"{name:<20}{'missing':<17}{builtin.about}\n{'':37}to get it: {builtin.install}"
-        return f"{name:<20}{'ready ' + one_line(hello.version):<17}{builtin.about}\n{'':37}{', '.join(hello.operations)}"
+        return (
+            f"{name:<20}{'ready ' + one_line(hello.version):<17}{builtin.about}\n{'':37}{', '.join(hello.operations)}"
+        )
 
     with ThreadPoolExecutor(cores()) as pool:
         for lines in pool.map(describe, BUILTINS):
@@ -48,7 +50,13 @@ def show(options: Namespace) -> int:
     from mdscheck.explain import explain
     from mdscheck.render.explanation import text
 
-    found = explain(options.case, options.target, cases=options.cases, operation=options.operation, timeout=options.timeout)
+    found = explain(
+        options.case,
+        options.target,
+        cases=options.cases,
+        operation=options.operation,
+        timeout=options.timeout,
+    )
     say(text(found), options)
     return 0
 

@@ -42,7 +42,7 @@ def _selecting(parser: argparse.ArgumentParser, pattern: bool = True) -> None:
 
 
 def _timing(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--timeout", metavar="S", type=float, help="seconds allowed for one call (default 30)")
+    parser.add_argument("--timeout", metavar="S", type=float, help="seconds allowed for one call (default 30; fuzz 10)")
 
 
 def _writing(parser: argparse.ArgumentParser, *formats: str) -> None:
@@ -115,7 +115,9 @@ def _parser() -> argparse.ArgumentParser:
     fuzz.add_argument("--seed", metavar="N", type=int, help="repeat an earlier search")
     fuzz.add_argument("--out", metavar="DIR", default="fuzz-cases", help="where to save (default fuzz-cases)")
     fuzz.add_argument("--examples", metavar="N", type=int, help="inputs to try (default 2000)")
-    fuzz.add_argument("--seconds", metavar="S", type=float, help="time allowed (default 45, or no limit with --examples)")
+    fuzz.add_argument(
+        "--seconds", metavar="S", type=float, help="time allowed (default 35, or no limit with --examples)"
+    )
     _timing(fuzz)
 
     experiment = command("experiment", "runs", "test the six predictions about IX", _TARGETS)
@@ -140,7 +142,13 @@ def _parser() -> argparse.ArgumentParser:
     _timing(show)
 
     init = command("init", "catalogue", "write a starter adapter")
-    init.add_argument("language", metavar="LANGUAGE", type=str.lower, choices=["python", "r", "octave", "javascript", "rust"], help="%(choices)s")
+    init.add_argument(
+        "language",
+        metavar="LANGUAGE",
+        type=str.lower,
+        choices=["python", "r", "octave", "javascript", "rust"],
+        help="%(choices)s",
+    )
     init.add_argument("folder", metavar="DIR", nargs="?", default=".")
     return parser
 
@@ -158,7 +166,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         if options.target is None:
             raise MdscheckError("name a target, as in 'mdscheck run numpy', or set target in [tool.mdscheck]")
     if getattr(options, "timeout", 0) is None:
-        options.timeout = 30.0
+        options.timeout = 10.0 if options.command == "fuzz" else 30.0
     return options
 
 

@@ -6,10 +6,21 @@ from pathlib import Path
 from mdscheck import api, saved
 from mdscheck.cli.console import check_destinations, progress_bar, save, say
 from mdscheck.errors import MdscheckError
+from mdscheck.output import plural
 from mdscheck.render import terminal
 from mdscheck.report import Report
 
-_RUN_OPTIONS = ("operation", "cases", "pattern", "timeout", "baseline", "update_baseline", "shard", "record", "jobs")
+_RUN_OPTIONS = (
+    "operation",
+    "cases",
+    "pattern",
+    "timeout",
+    "baseline",
+    "update_baseline",
+    "shard",
+    "record",
+    "jobs",
+)
 
 
 def _run(target: str, options: Namespace) -> Report:
@@ -20,11 +31,17 @@ def _run(target: str, options: Namespace) -> Report:
 
 def _inputs(options: Namespace, targets: list[str]) -> list[str | None]:
     cases = [options.cases] if isinstance(options.cases, str) else options.cases or []
-    return [options.baseline, *map(str, cases), *(t.removeprefix("replay:") for t in targets if t.startswith("replay:") or _is_saved(t))]
+    return [
+        options.baseline,
+        *map(str, cases),
+        *(t.removeprefix("replay:") for t in targets if t.startswith("replay:") or _is_saved(t)),
+    ]
 
 
 def _is_saved(target: str) -> bool:
-    return not target.startswith(("py:", "cmd:", "replay:")) and (target.lower().endswith(".json") or ("@" not in target and "/" in target and Path(target).is_file()))
+    return not target.startswith(("py:", "cmd:", "replay:")) and (
+        target.lower().endswith(".json") or ("@" not in target and "/" in target and Path(target).is_file())
+    )
 
 
 def run(options: Namespace) -> int:
@@ -68,10 +85,26 @@ def fuzz(options: Namespace) -> int:
 
     budget = {"examples": options.examples, "seconds": options.seconds, "timeout": options.timeout}
     with progress_bar() as progress:
-        found = search.fuzz(options.target, operation=options.operation, seed=options.seed, out=options.out, progress=progress, **budget)
+        found = search.fuzz(
+            options.target,
+            operation=options.operation,
+            seed=options.seed,
+            out=options.out,
+            progress=progress,
+            **budget,
+        )
     if found.file is None:
-        say(f"No MUST failure in {terminal.plural(found.tried, 'input')} (seed {found.seed}).", options)
+        say(f"No MUST failure in {plural(found.tried, 'input')} (seed {found.seed}).", options)
         return 0
-    say(f"A MUST failure after {terminal.plural(found.tried, 'input')} (seed {found.seed}), saved as {found.file}\n", options)
-    say("\n" + terminal.text(api.run(options.target, operation=options.operation, cases=found.file, timeout=options.timeout)), options)
+    say(
+        f"A MUST failure after {plural(found.tried, 'input')} (seed {found.seed}), saved as {found.file}\n",
+        options,
+    )
+    say(
+        "\n"
+        + terminal.text(
+            api.run(options.target, operation=options.operation, cases=found.file, timeout=options.timeout)
+        ),
+        options,
+    )
     return 1

@@ -24,9 +24,7 @@ from mdscheck.targets.resolve import resolve
 PREDICTIONS = stated.FOLDER / "predictions.yaml"
 RECORDING = stated.FOLDER / "ix-recording.jsonl"
 
-_EMULATOR = (
-    "A Python emulator that performs IX's floating-point operations in IX's order. It is not IX itself."
-)
+_EMULATOR = "A Python emulator that performs IX's floating-point operations in IX's order. It is not IX itself."
 _REMEDY = "py:mdscheck.ix:Remedied"
 
 
@@ -46,9 +44,7 @@ def run(target: str | None = None, *, timeout: float = 30.0, predictions: Path =
                 probes[spec] = Probe(session, cases)
             return probes[spec]
 
-        specs = (
-            {"emulator": "ix", "recording": f"replay:{RECORDING}"} if target is None else {"target": target}
-        )
+        specs = {"emulator": "ix", "recording": f"replay:{RECORDING}"} if target is None else {"target": target}
         subjects = {label: probe(spec) for label, spec in specs.items()}
         steps = [_step(step, subjects) for step in plan.steps]
         _check_something_ran(steps, subjects)
@@ -65,9 +61,7 @@ def run(target: str | None = None, *, timeout: float = 30.0, predictions: Path =
             source=plan.source,
             subjects=[_subject(label, each, steps) for label, each in subjects.items()],
             steps=steps,
-            collapse=_claim(
-                plan.collapse, {label: [p.bisect(plan.collapse)] for label, p in subjects.items()}
-            ),
+            collapse=_claim(plan.collapse, {label: [p.bisect(plan.collapse)] for label, p in subjects.items()}),
             shortcomings=[_shortcoming(shortcoming, subjects) for shortcoming in plan.shortcomings],
             curves=[curve for curve in curves if curve.points],
             remedy=ix.Remedied.name,
@@ -112,7 +106,5 @@ def _subject(label: str, probe: Probe, steps: list[Step]) -> Subject:
 
 def _shortcoming(stated_one: stated.Shortcoming, subjects: dict[str, Probe]) -> Shortcoming:
     requirement = stated_one.requirement
-    found = {
-        label: [p.judgement(id, requirement) for id in stated_one.cases] for label, p in subjects.items()
-    }
+    found = {label: [p.judgement(id, requirement) for id in stated_one.cases] for label, p in subjects.items()}
     return Shortcoming(stated_one.title, requirement, found)

@@ -58,9 +58,7 @@ class Probe:
         def collapsed(scale: float) -> bool:
             scaled = problem.variant({problem.scalable[0]: problem.main * scale})
             try:
-                return bool(
-                    _measured("mean_distance_error", self._attempt(collapse.case, scaled), scale) > limit
-                )
+                return bool(_measured("mean_distance_error", self._attempt(collapse.case, scaled), scale) > limit)
             except NoValue as lack:
                 raise NoValue(f"at the scale {scale:.3g}, {lack.note}", asked=lack.asked) from None
 

@@ -23,7 +23,8 @@ def gram(D: Array) -> Array:
 
 
 def descending(B: Array, k: int = 0) -> Pairs:
-    values, vectors = np.linalg.eigh(B)
+    # LAPACK would print a complaint about infinite entries to standard output.
+    values, vectors = np.linalg.eigh(np.asarray_chkfinite(B))
     return values[::-1], vectors[:, ::-1]
 
 
@@ -144,7 +145,7 @@ FAULTS = [
     _fault("displaced-by-negative", "a large negative eigenvalue displaces a positive one", _BY_VALUE,
            solve=_by_magnitude),
     _fault("large-tables", "large tables go to a solver that picks eigenvalues by magnitude", _BY_VALUE,
-           solve=lambda B, k: (_by_magnitude if len(B) > 500 else descending)(B, k), root=_absolute_root),
+           model=lambda D, k: mds(D, k, solve=_by_magnitude, root=_absolute_root) if len(D) > 500 else mds(D, k)),
     _fault("unscaled-axes", "the axes are not scaled by the roots of the eigenvalues",
            "Multiply eigenvector j by √max(λⱼ, 0).", signs.unit_columns, True, root=np.ones_like),
     _fault("general-solver", "a general eigensolver gives skewed or complex axes",
@@ -188,7 +189,7 @@ FAULTS = [
     _fault("no-root", "axes are scaled by the eigenvalues and not by their roots", _CLAMP,
            root=lambda values: np.maximum(values, 0)),
     _fault("smallest-first", "the smallest eigenvalues are kept", _BY_VALUE,
-           solve=lambda B, k: tuple(np.linalg.eigh(B))),
+           solve=lambda B, k: tuple(np.flip(part, -1) for part in descending(B))),
     _fault("rows-for-columns", "rows of the eigenvector matrix are taken for eigenvectors",
            "The eigenvectors are the columns.", solve=lambda B, k: (descending(B)[0], descending(B)[1].T)),
     _fault("normalised-table", "the table is divided by its largest entry, and the map is not scaled back",

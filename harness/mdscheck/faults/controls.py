@@ -1,5 +1,7 @@
 """Signs found by asking the target again with one thing changed."""
 
+import numpy as np
+
 from mdscheck.faults.fault import Lab, Symptom
 from mdscheck.operations.gram import GramProblem
 from mdscheck.operations.problem import as_float, columns
@@ -26,7 +28,8 @@ def other_units(symptom: Symptom, lab: Lab) -> str | None:
     problem = symptom.problem
     if symptom.aspect == "units":
         return f"The same input times {symptom.case.entry.factor} gets another answer."
-    if symptom.aspect not in _SEARCHED:
+    # In ordinary units, a wrong stress that other units mend is more likely an iteration that stops sooner.
+    if symptom.aspect not in _SEARCHED or (symptom.aspect == "stress" and abs(problem.magnitude) < 12):
         return None
 
     def right(shift: int) -> bool:
@@ -39,7 +42,9 @@ def other_units(symptom: Symptom, lab: Lab) -> str | None:
         return "Axes that are zero here come back in larger units." if more_axes_when_large(symptom, lab) else None
     # A failure that comes and goes with rounding is not one of scale, so the neighbours must agree.
     way = 1 if good > 0 else -1
-    if not symptom.fatal and (any(right(-way * step) for step in (0, 1, 2, 3)) or not (right(good + way) or right(good - way))):
+    if not symptom.fatal and (
+        any(right(-way * step) for step in (0, 1, 2, 3)) or not (right(good + way) or right(good - way))
+    ):
         return None
     while lab.thorough and abs(good - bad) > 1 and not symptom.fatal:
         middle = (good + bad) // 2
@@ -67,6 +72,13 @@ def as_doubles(symptom: Symptom, lab: Lab) -> str | None:
     doubles = {name: as_float(problem.args[name]) for name in problem.scalable if problem.args[name] is not None}
     cured = lab.cures(symptom, problem.variant(doubles))
     return f"The same numbers as doubles, in place of {problem.main.dtype}, get a right answer." if cured else None
+
+
+def recentred(symptom: Symptom, lab: Lab) -> str | None:
+    X = as_float(symptom.problem.main)
+    far = symptom.aspect in _SEARCHED and abs(X).max() > 16 * np.ptp(X, axis=0).max()
+    cured = far and lab.cures(symptom, symptom.problem.variant({"X": X - X.mean(axis=0)}))
+    return "The same points, moved to the origin, get a right answer." if cured else None
 
 
 def contiguous(symptom: Symptom, lab: Lab) -> str | None:

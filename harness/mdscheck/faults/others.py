@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mdscheck.adapters import exemplary
+from mdscheck.faults.controls import recentred
 from mdscheck.faults.fault import Fault
 from mdsref import graphs
 from mdsref.isotonic import monotone_fit
@@ -87,7 +88,7 @@ FAULTS = [
           "Centre the columns without scaling them.",
           lambda X, k: exemplary.features(X / np.where(X.std(axis=0) > 0, X.std(axis=0), 1), k)),
     Fault("one-pass-covariance", "features", "the covariance is formed before centring, and cancels",
-          "Centre the points, then multiply.", _one_pass),
+          "Centre the points, then multiply.", _one_pass, recentred),
     Fault("singular-values", "eigen", "singular values are returned for eigenvalues",
           "Use a symmetric eigensolver, which keeps the signs.", _singular_pairs),
     Fault("vectors-as-rows", "eigen", "the eigenvectors are returned as rows", "Transpose the matrix.",
@@ -115,7 +116,7 @@ FAULTS = [
     Fault("centred-first", "procrustes", "the maps are centred first", "Do not centre, or declare centres.",
           lambda A, B: exemplary.procrustes(A - A.mean(axis=0), B - B.mean(axis=0))),
     Fault("least-squares", "procrustes", "R is the unconstrained least-squares solution",
-          "Use WZᵀ from the SVD BᵀA = WΣZᵀ.", lambda A, B: np.linalg.lstsq(B, A)[0]),
+          "Use WZᵀ from the SVD BᵀA = WΣZᵀ.", lambda A, B: np.linalg.pinv(np.asarray_chkfinite(B)) @ A),
     Fault("unreachable-at-zero", "isomap", "unreachable pairs are put at distance 0",
           "Refuse a disconnected graph, or bridge it and declare bridges.",
           _isomap(lambda D, chosen: np.nan_to_num(_along(D, chosen | chosen.T), posinf=0))),

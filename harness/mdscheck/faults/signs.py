@@ -47,7 +47,10 @@ def unit_columns(symptom: Symptom, lab: Lab) -> str | None:
     if not (found := _map_is_wrong(symptom)):
         return None
     lengths = np.linalg.norm(found[1], axis=0)
-    if lengths.any() and ((abs(lengths - 1) < 1e-6 + found[0].slack) | (lengths == 0)).all():
+    true = np.ldexp(np.linalg.norm(found[0].true_map(), axis=0), found[0].shift)[: len(lengths)]
+    if (abs(true - 1) > 1e3 * abs(lengths[: len(true)] - 1) + 1e-13).any() and (
+        (abs(lengths - 1) < 1e-6 + found[0].slack) | (lengths == 0)
+    ).all():
         return "Every column has length 1, whatever its eigenvalue."
     return None
 
@@ -66,7 +69,11 @@ def stretched_by(factor: Callable[[int], float]) -> Sign:
 
     def sign(symptom: Symptom, lab: Lab) -> str | None:
         found = _stretch(symptom)
-        same = found and abs(found / factor(symptom.problem.n) - 1) < 0.1 / symptom.problem.n**1.5 + 1e-6
+        same = (
+            found
+            and factor(symptom.problem.n) != 1
+            and abs(found / factor(symptom.problem.n) - 1) < 0.1 / symptom.problem.n**1.5 + 1e-6
+        )
         return f"Divided by {found:.6g}, the map is right." if same else None
 
     return sign
@@ -75,7 +82,11 @@ def stretched_by(factor: Callable[[int], float]) -> Sign:
 def stretched(symptom: Symptom, lab: Lab) -> str | None:
     found = _stretch(symptom)
     # With one axis, or tied ones, almost any wrong scaling of the eigenvalues looks like this.
-    telling = found and isinstance(symptom.problem, GramProblem) and (lab.session is None or _has_shape(symptom.problem))
+    telling = (
+        found
+        and isinstance(symptom.problem, GramProblem)
+        and (lab.session is None or abs(found - 1) < 1e-3 or _has_shape(symptom.problem))
+    )
     return f"Divided by {found:.9g}, the map is right." if telling else None
 
 
@@ -150,7 +161,11 @@ def short_axes_dropped(symptom: Symptom, lab: Lab) -> str | None:
         return None
     (problem, Y), values = found, found[0].known().values
     kept = int(Y.any(axis=0).sum())
-    if not 0 < kept < min(problem.k, problem.n) or values[kept] > 1e-3 * values[0] or not _right(problem, Y[:, :kept], kept):
+    if (
+        not 0 < kept < min(problem.k, problem.n)
+        or values[kept] > 1e-3 * values[0]
+        or not _right(problem, Y[:, :kept], kept)
+    ):
         return None
     if more_axes_when_large(symptom, lab):
         return None

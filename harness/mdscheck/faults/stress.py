@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mdscheck.adapters import exemplary
+from mdscheck.faults.controls import other_units
 from mdscheck.faults.fault import Fault, Lab, Symptom
 from mdscheck.faults.signs import detail_says
 from mdscheck.operations.stress import StressProblem
@@ -97,7 +98,7 @@ def _is_start(symptom: Symptom, lab: Lab) -> str | None:
     answer, init = symptom.trial.answer, symptom.problem.args["init"]
     if symptom.aspect != "answer" or answer is None or not np.array_equal(answer.values["Y"], init):
         return None
-    return None if symptom.problem.magnitude not in range(-4, 8) else "The map is the start, bit for bit."
+    return None if other_units(symptom, lab) else "The map is the start, bit for bit."
 
 
 def _pulls_missing(symptom: Symptom, lab: Lab) -> str | None:
@@ -120,7 +121,10 @@ def _ranks_missing_last(symptom: Symptom, lab: Lab) -> str | None:
     if symptom.rule != "missing" or not answer:
         return None
     D = np.nan_to_num(problem.main, nan=2 * np.nanmax(problem.main))
-    filled = type(problem)({key: value for key, value in problem.args.items() if key != "missing"} | {"D": D}, problem.conventions)
+    filled = type(problem)(
+        {key: value for key, value in problem.args.items() if key != "missing"} | {"D": D},
+        problem.conventions,
+    )
     agrees = any(c.requirement.endswith(".stress") and c.status == "pass" for c in filled.judge(answer))
     exact = problem.conventions.stress != "stress-1-lagged"
     return "The reported stress is right for a table with the largest values in the gaps." if agrees and exact else None
@@ -204,6 +208,6 @@ FAULTS = [
     Fault("row-order", "nonmetric", "the answer depends on the order of the objects",
           "Check that the disparities fill both triangles, and that ties are not broken by index.",
           _iterating(_lopsided, "stress-1"),
-          _rule_is("relabelling", "The same table and start, with rows reordered, give other distances.")),
+          _rule_is("relabelling", "The same table and start, with rows reordered, give other distances."), either=True),
 ]
 # fmt: on

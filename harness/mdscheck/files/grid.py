@@ -95,9 +95,7 @@ def title_notes(rows: Sequence[Row], first_used: Row) -> list[str]:
     """Say what was skipped above the data."""
     if rows[0] is first_used:
         return []
-    return [
-        f"Skipped the text above line {first_used.line}, starting {quote(' '.join(rows[0].cells).strip())}."
-    ]
+    return [f"Skipped the text above line {first_used.line}, starting {quote(' '.join(rows[0].cells).strip())}."]
 
 
 def fill(body: Sequence[Row], width: int, labelled: bool, *, flush_right: bool = False) -> Block:

@@ -105,8 +105,7 @@ def read_pairs(sheet: Sheet, head: list[Line]) -> Block:
     for clash in np.flatnonzero((table[rows, columns] != values) & ~np.isnan(values))[:1]:
         i, j = pairs[clash]
         raise MdscheckError(
-            f"the pair {quote(labels[i])}, {quote(labels[j])} is listed twice, "
-            f"as {values[clash]} and as {table[i, j]}."
+            f"the pair {quote(labels[i])}, {quote(labels[j])} is listed twice, as {values[clash]} and as {table[i, j]}."
         )
     np.fill_diagonal(table, np.nan_to_num(table.diagonal()))
     note = f"Read {sheet.form} with a pair on each line; objects are in order of appearance."

@@ -54,9 +54,7 @@ def _starts_with_header(rows: list[Row]) -> bool:
         return True
     if not all(firsts):
         return False
-    one_triangle = len(below) > 1 and any(
-        np.isnan(part).all() for part in (below[0].rest[1:], below[-1].rest)
-    )
+    one_triangle = len(below) > 1 and any(np.isnan(part).all() for part in (below[0].rest[1:], below[-1].rest))
     if not one_triangle and could_be_labels(firsts):
         raise _labels_or_distances(top)
     return one_triangle
@@ -100,9 +98,7 @@ def _without_diagonal(header: Labels, body: list[Row]) -> Block | None:
     if not (lower or upper) or len(body) < 2 or max(row.width for row in body) != len(body) + 1:
         return None
     block = fill(body, len(body), labelled=True)
-    block.values = np.pad(
-        block.values, ((1, 0), (0, 1)) if lower else ((0, 1), (1, 0)), constant_values=np.nan
-    )
+    block.values = np.pad(block.values, ((1, 0), (0, 1)) if lower else ((0, 1), (1, 0)), constant_values=np.nan)
     block.rows = columns[:1] + rows if lower else rows + columns[-1:]
     return block
 
@@ -116,9 +112,7 @@ def _square(header: Labels | None, body: list[Row], labelled: bool) -> Block:
         has_corner = labelled and (not header[0] or len(header) != n)
         block.columns = header[has_corner:]
         if len(block.columns) != n:
-            detail = (
-                f": {mismatch(block.rows, 'the rows', block.columns, 'the header')}" if block.rows else ""
-            )
+            detail = f": {mismatch(block.rows, 'the rows', block.columns, 'the header')}" if block.rows else ""
             raise MdscheckError(
                 f"not square: the header names {len(block.columns)} columns, but {n} rows follow{detail}."
             )

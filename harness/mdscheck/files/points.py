@@ -36,17 +36,13 @@ def read_points(sheet: Sheet, table: Table | None) -> Block:
         raise MdscheckError(f"there are no points below line {rows[0].line}.")
     width = _common_width(body)
     if header and len(header) not in (width - 1, width):
-        raise MdscheckError(
-            f"the header on line {rows[0].line} has {len(header)} cells, but the rows have {width}."
-        )
+        raise MdscheckError(f"the header on line {rows[0].line} has {len(header)} cells, but the rows have {width}.")
     if rows[0] is not everything[0] and not header and sheet.form.startswith("comma"):
         _refuse_split_decimals(body)
     firsts = [row.first for row in body]
     corner = header[0] if header and len(header) == width and (header[0] or rows[0].is_wordy) else None
     others = np.array([row.rest for row in body])
-    labelled = width > 1 and holds_labels(
-        firsts, corner, others, table, headless=bool(header) and corner is None
-    )
+    labelled = width > 1 and holds_labels(firsts, corner, others, table, headless=bool(header) and corner is None)
     block = _fill(body, labelled)
     block.columns = header
     form = f"Read {sheet.form}, with {'labels' if labelled else 'an axis'} in the first column"

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from mdscheck.output import plural
+
 Floats = NDArray[np.float64]
 
 _SAMPLE = 2048
@@ -113,11 +115,7 @@ def _from_sample(sample: Floats, dtype: np.dtype[Any]) -> Rounding:
     whole = decimals <= 0 and bool(sample[-1] < 1e15)
     # The smallest entries of a float32 array show whether it was rounded to some decimals as well.
     low = sample[:4].astype(dtype)[-1]
-    if (
-        dtype.itemsize < 8
-        and digits > np.finfo(dtype).precision + 1
-        and 10.0**-decimals <= 4 * np.spacing(low)
-    ):
+    if dtype.itemsize < 8 and digits > np.finfo(dtype).precision + 1 and 10.0**-decimals <= 4 * np.spacing(low):
         return Rounding(dtype.name, epsilon=epsilon, whole=whole, looks_exact=whole)
     if digits >= _FULL_DIGITS:
         return Rounding(decimals=decimals, digits=digits)
@@ -129,7 +127,7 @@ def _from_sample(sample: Floats, dtype: np.dtype[Any]) -> Rounding:
     if counts:
         description = "whole numbers"
     else:
-        description = _plural(decimals, "decimal") if fixed and decimals > 0 else _significant(digits)
+        description = plural(decimals, "decimal") if fixed and decimals > 0 else _significant(digits)
     looks_exact = counts or steps[-1] <= _FEW_STEPS * math.gcd(*steps)
     if counts:
         decimals, digits = 0, len(str(int(sample[-1])))
@@ -180,13 +178,9 @@ def _with_trailing_zeros(rounding: Rounding, written: Sequence[str]) -> Rounding
     if digits <= rounding.digits or decimals == 1 or decimals <= rounding.decimals or digits >= _FULL_DIGITS:
         return rounding
     exponents = any("e" in text.lower() for text in written)
-    description = _significant(digits) if exponents else _plural(decimals, "decimal")
+    description = _significant(digits) if exponents else plural(decimals, "decimal")
     return replace(rounding, description=description, decimals=decimals, digits=digits)
 
 
 def _significant(digits: int) -> str:
-    return _plural(digits, "significant digit")
-
-
-def _plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return plural(digits, "significant digit")

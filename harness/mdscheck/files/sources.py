@@ -131,12 +131,8 @@ def _from_frame(frame: "pd.DataFrame") -> Block:
             cells = frame.iloc[:, column]
             wrong = cells[pd.to_numeric(cells, errors="coerce").isna() & cells.notna()]
             if len(wrong) or dtype.kind != "O":
-                example = (
-                    f", such as {quote(wrong.iloc[0])} in row {quote(wrong.index[0])}" if len(wrong) else ""
-                )
-                raise MdscheckError(
-                    f"column {quote(cells.name)} holds other things than real numbers{example}."
-                )
+                example = f", such as {quote(wrong.iloc[0])} in row {quote(wrong.index[0])}" if len(wrong) else ""
+                raise MdscheckError(f"column {quote(cells.name)} holds other things than real numbers{example}.")
     block = _from_array(frame.to_numpy(dtype=float, na_value=np.nan), copy=True)
     block.rows, block.columns = (
         None if isinstance(axis, pd.RangeIndex) and axis.equals(pd.RangeIndex(len(axis))) else _labels(axis)

@@ -41,8 +41,7 @@ def read_table(source: "Source | Table") -> Table:
         rounding = infer(values, block.dtype, block.written)
         if asymmetry := validation.symmetrise(values, labels, rounding):
             notes.append(
-                f"The two triangles differ in their last digits, by at most {asymmetry:.2g}. "
-                "The lower one was used."
+                f"The two triangles differ in their last digits, by at most {asymmetry:.2g}. The lower one was used."
             )
             rounding = infer(values, block.dtype, block.written)
         return Table(name, values, labels, rounding, tuple(notes), asymmetry)
@@ -69,9 +68,7 @@ def _make_square(block: Block) -> None:
         )
     rows, columns = block.values.shape
     if rows != columns:
-        raise MdscheckError(
-            f"not square: {rows} rows and {columns} columns. A table has one of each for every object."
-        )
+        raise MdscheckError(f"not square: {rows} rows and {columns} columns. A table has one of each for every object.")
     if rows < 2:
         raise MdscheckError("a table needs at least two objects.")
     check_size(rows)
@@ -93,6 +90,4 @@ def _settle_labels(block: Block) -> Labels | None:
     if one_is_default(rows, columns):
         block.notes.append("One side is only numbered, so the labels of the other side were used.")
         return rows if is_counter(columns) else columns
-    raise MdscheckError(
-        f"row and column labels differ: {mismatch(rows, 'the rows', columns, 'the columns')}."
-    )
+    raise MdscheckError(f"row and column labels differ: {mismatch(rows, 'the rows', columns, 'the columns')}.")

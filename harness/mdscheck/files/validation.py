@@ -109,13 +109,9 @@ def symmetrise(values: Floats, labels: Labels | None, rounding: Rounding) -> flo
         # A last digit that is a sizeable part of the distance, as in 3 against 4, is no excuse.
         cap = 0.002 * size if rounding.looks_exact else 0.02 * largest
         last_digit = gap <= np.minimum(2.001 * rounding.bound(size), cap)
-        noise = (gap / largest) * (size / largest) <= cancellation(rounding.epsilon) * (
-            not rounding.looks_exact
-        )
+        noise = (gap / largest) * (size / largest) <= cancellation(rounding.epsilon) * (not rounding.looks_exact)
         real = ~(last_digit | noise)
-        places = np.argwhere(np.tril(real) if rows == columns else real) + np.array(
-            [rows.start, columns.start]
-        )
+        places = np.argwhere(np.tril(real) if rows == columns else real) + np.array([rows.start, columns.start])
         shown += [
             f"{_entry(values, labels, j, i)} but {_entry(values, labels, i, j)}"
             for i, j in places[: SHOWN - len(shown)].tolist()

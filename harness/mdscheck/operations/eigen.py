@@ -43,7 +43,10 @@ class Eigen(SquareProblem):
 
     def judge(self, answer: Answer) -> list[Check]:
         B = shifted(validity.symmetrised(self.main), self.magnitude)
-        given, V = shifted(answer.values["eigenvalues"].ravel(), self.magnitude), shifted(answer.values["eigenvectors"], 0)
+        given, V = (
+            shifted(answer.values["eigenvalues"].ravel(), self.magnitude),
+            shifted(answer.values["eigenvectors"], 0),
+        )
         known = bounds.enclose(B)
         size, ordered = float(abs(known.values).max()), np.sort(given)[::-1]
         unit = self.n * self.eps * size
@@ -57,7 +60,14 @@ class Eigen(SquareProblem):
         skew = float(np.linalg.norm(V.T @ V - np.eye(self.n), 2))
         checks = [
             self.bounded("values", float(abs(ordered - known.values).max()), unit, size, both, doubt=known.radius),
-            self.bounded("residual", residual, unit, size, lambda: f"‖BV − VΛ‖ is {residual / (size or 1):.2g} ‖B‖", doubt=doubt),
+            self.bounded(
+                "residual",
+                residual,
+                unit,
+                size,
+                lambda: f"‖BV − VΛ‖ is {residual / (size or 1):.2g} ‖B‖",
+                doubt=doubt,
+            ),
             self.bounded("orthogonal", skew, self.n * self.eps, 1, lambda: f"‖VᵀV − I‖ is {skew:.2g}"),
         ]
         return checks + self.accuracy(checks)

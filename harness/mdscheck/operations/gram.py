@@ -12,7 +12,16 @@ import mdsref
 from mdscheck.operations import pictures
 from mdscheck.operations.gramjudge import MapJudge, gram_distance
 from mdscheck.operations.gramtruth import REFINE_UP_TO, GramTruth, gram_truth
-from mdscheck.operations.problem import SHOULD_LIMIT, SINGLE_EPS, UNDECIDED, Problem, Quantities, columns, listed, shifted
+from mdscheck.operations.problem import (
+    SHOULD_LIMIT,
+    SINGLE_EPS,
+    UNDECIDED,
+    Problem,
+    Quantities,
+    columns,
+    listed,
+    shifted,
+)
 from mdscheck.operations.reported import ReportJudge, tail
 from mdscheck.protocol import Answer, Args
 from mdscheck.report import Check, Picture
@@ -101,7 +110,9 @@ class GramProblem(Problem):
 
     def negligible(self, known: Enclosure) -> float:
         """The size up to which an eigenvalue may be taken for zero."""
-        return max(self.limit * self.unit(known), self.cutoff(known)) + self.conventions.tolerance * float(known.values[0])
+        return max(self.limit * self.unit(known), self.cutoff(known)) + self.conventions.tolerance * float(
+            known.values[0]
+        )
 
     def may_refuse(self) -> bool:
         known = self.known(complete=False)
@@ -133,7 +144,10 @@ class GramProblem(Problem):
         if relation != "repeated":
             return []
         known = self.known(complete=False)
-        error, top = gram_distance(self.scaled_map(first), self.scaled_map(later[0][1])), float(known.values[0])
+        error, top = (
+            gram_distance(self.scaled_map(first), self.scaled_map(later[0][1])),
+            float(known.values[0]),
+        )
         ok = error <= 2 * self.limit * self.unit(known)
         return [self.holds("repeatable", ok, f"the two maps' inner products differ by {error / (top or 1):.2g} λ₁")]
 

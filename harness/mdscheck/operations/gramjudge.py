@@ -26,7 +26,8 @@ class MapJudge:
         self.axes, self.lengths, _ = np.linalg.svd(Y, full_matrices=False)
         self.kept = np.zeros(self.k)
         self.kept[: len(self.lengths)] = self.lengths**2
-        self.dropped = (self.wanted <= problem.cutoff(known)) & (self.kept < self.wanted / 2)
+        may_go = self.wanted <= problem.cutoff(known)
+        self.dropped = np.logical_or.accumulate(may_go & (self.kept < self.wanted / 2))
         self.longest = math.sqrt(self.top) + slack
         self.saving = slack * (2 * self.longest + slack)
 
@@ -40,7 +41,7 @@ class MapJudge:
         return bool(norm(self.Y) > self.slack + math.sqrt(self.problem.limit * self.unit))
 
     def _spectrum(self) -> Check:
-        errors = abs(self.kept - np.where(self.dropped, 0, self.wanted))
+        errors = np.minimum(abs(self.kept - self.wanted), np.where(self.dropped, self.kept, np.inf))
         if self.slack:
             # Saving moves a short axis's eigenvalue less than a long one's.
             errors = np.maximum(errors - self.slack * (2 * np.sqrt(self.wanted) + self.slack), 0)
@@ -49,11 +50,18 @@ class MapJudge:
             first = max(0, int(errors.argmax()) - 4)
             have, want = (self.problem.listed(v[first:]) for v in (self.kept, self.wanted))
             start = f" from axis {first + 1} on" if first else ""
-            return f"the map's eigenvalues{start} are {have}, and should be {want} (off by {errors.max() / self.top:.2g} λ₁)"
+            miss = errors.max() / self.top
+            return f"the map's eigenvalues{start} are {have}, and should be {want} (off by {miss:.2g} λ₁)"
 
         doubt = self.known.radius + 4 * EPS * self.top
         return self.problem.bounded(
-            "spectrum", float(errors.max()), self.unit, self.top, detail, doubt=doubt, allowance=self.approximation
+            "spectrum",
+            float(errors.max()),
+            self.unit,
+            self.top,
+            detail,
+            doubt=doubt,
+            allowance=self.approximation,
         )
 
     def _subspace(self) -> list[Check]:

@@ -83,17 +83,23 @@ class Isomap(GramProblem):
         return any(GramProblem.may_refuse(self._reading(index)) for index in range(len(self._graphs)))
 
     def judge(self, answer: Answer) -> list[Check]:
-        first = None
+        tried = []
         for index, connected in enumerate(self._connected[:MAX_GRAPHS]):
             if connected or self.conventions.bridges:
                 checks = GramProblem.judge(self._reading(index) if index else self, answer)
-                if not failed(checks):
+                if all(check.status != "fail" for check in checks):
                     return checks
-                first = first or checks
+                tried.append(checks)
+        if right := [checks for checks in tried if not failed(checks)]:
+            return right[0]
         tied_bridge = self.conventions.bridges and not all(self._connected) and self._has_ties()
         if len(self._graphs) > MAX_GRAPHS or tied_bridge:
             return [self.skip("spectrum", "tied distances allow too many graphs to try")]
-        return first or [self.holds("answers", False, "it maps a disconnected graph, and declares no bridges")]
+        return (
+            tried[0]
+            if tried
+            else [self.holds("answers", False, "it maps a disconnected graph, and declares no bridges")]
+        )
 
     def _has_ties(self) -> bool:
         """Whether a bridge between components could have been chosen otherwise."""

@@ -43,7 +43,11 @@ class Isotonic(Problem):
 
     def misshapen(self, values: dict[str, Array]) -> str | None:
         fit = values["fit"]
-        return None if fit.size == self.n == max(fit.shape, default=1) else f"the fit has shape {fit.shape} for {self.n} values"
+        return (
+            None
+            if fit.size == self.n == max(fit.shape, default=1)
+            else f"the fit has shape {fit.shape} for {self.n} values"
+        )
 
     @cached_property
     def _fit(self) -> Array:
@@ -59,7 +63,9 @@ class Isotonic(Problem):
             return f"value {i + 1} is {given[i]:.17g}, and should be {float(self._fit[i]):.17g}"
 
         size, worst = float(abs(y).max()), int(errors.argmax())
-        checks = [self.bounded("optimal", errors[worst], grain * size, size, lambda: at(worst), doubt=bounds.EPS * size)]
+        checks = [
+            self.bounded("optimal", errors[worst], grain * size, size, lambda: at(worst), doubt=bounds.EPS * size)
+        ]
         if failed(checks):
             return checks
         # Full accuracy means that a small value is not lost beside large ones in other blocks.
@@ -68,7 +74,10 @@ class Isotonic(Problem):
         np.maximum.at(sizes, block, abs(y))
         i = int(np.nan_to_num(errors / sizes[block]).argmax())
         local = float(sizes[block[i]])
-        return [*checks, self.bounded("accuracy", errors[i], grain * local, local, lambda: at(i), limit=SHOULD_LIMIT)]
+        return [
+            *checks,
+            self.bounded("accuracy", errors[i], grain * local, local, lambda: at(i), limit=SHOULD_LIMIT),
+        ]
 
     def truth(self, digits: int) -> Quantities:
         return {"fit": lambda: self._fit}

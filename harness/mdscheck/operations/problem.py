@@ -180,7 +180,15 @@ class Problem(ABC):
         ratio, worst = max(rated)
         ok = ratio <= SHOULD_LIMIT
         detail = "" if ok else f"{worst} has the ratio {ratio:g}"
-        return [check(f"{self.operation}.accuracy", "pass" if ok else "fail", detail, ratio=ratio, limit=SHOULD_LIMIT)]
+        return [
+            check(
+                f"{self.operation}.accuracy",
+                "pass" if ok else "fail",
+                detail,
+                ratio=ratio,
+                limit=SHOULD_LIMIT,
+            )
+        ]
 
 
 def failed(checks: list[Check]) -> bool:
@@ -213,5 +221,8 @@ def columns(Y: Array) -> Array:
 
 def listed(values: Array, power: int = 0) -> str:
     """The first few of ``values`` times 2^power, even where that is beyond the range of doubles."""
-    shown = [Decimal(value) * Decimal(2) ** power if abs(power) > 800 else value * 2.0**power for value in values[:6].tolist()]
+    shown = [
+        Decimal(value) * Decimal(2) ** power if abs(power) > 800 else value * 2.0**power
+        for value in values[:6].tolist()
+    ]
     return ", ".join(f"{value:.6g}" if value else "0" for value in shown) + ", …" * (len(values) > 6) or "none"

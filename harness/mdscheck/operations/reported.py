@@ -70,7 +70,13 @@ class ReportJudge:
 
         error = self._error(given, conventions.eigenvalues, conventions.eigenvalue_divisor)
         return self.problem.bounded(
-            "eigenvalues", error, self.unit, self.size, detail, doubt=self.known.radius, allowance=self.approximation
+            "eigenvalues",
+            error,
+            self.unit,
+            self.size,
+            detail,
+            doubt=self.known.radius,
+            allowance=self.approximation,
         )
 
     def _shares(self, reported: Array, total: Total) -> tuple[Doubles, float]:

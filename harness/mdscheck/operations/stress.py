@@ -67,7 +67,7 @@ class StressProblem(SquareProblem):
     def arguments(cls, case: Case, exact: bool = False) -> Args:
         D, k = inputs.table(case, exact), dimensions(case)
         steps = case.integer("max_iter", DEFAULT_STEPS, low=1, high=100_000)
-        args = {"D": D, "k": k, "init": _start(case, len(D), k, exact), "max_iter": steps}
+        args: Args = {"D": D, "k": k, "init": _start(case, len(D), k, exact), "max_iter": steps}
         if case.entry.weights is not None:
             args["weights"] = inputs.condensed(case, "weights", exact)
         if case.entry.missing is not None:
@@ -182,11 +182,17 @@ class StressProblem(SquareProblem):
         if not self._used.any():
             return []
         Y = self.scaled_map(answer)
-        return [self._reported(Y, float(answer.values["stress"].real.item())), *self._progress(self.misfit(Y))]
+        return [
+            self._reported(Y, float(answer.values["stress"].real.item())),
+            *self._progress(self.misfit(Y)),
+        ]
 
     def _reported(self, Y: Doubles, reported: float) -> Check:
         conventions = self.conventions
-        true, claimed = self.squared(Y, self.formula), self.as_squared(reported, self.formula, conventions.percent)
+        true, claimed = (
+            self.squared(Y, self.formula),
+            self.as_squared(reported, self.formula, conventions.percent),
+        )
         if math.isnan(true):
             return self.skip("stress", "the stress of this map is undefined")
         # Distances taken from inner products lose half their digits when points nearly coincide.
@@ -269,8 +275,15 @@ class StressProblem(SquareProblem):
             rises = np.diff(path, prepend=path[0])
             step = int(rises.argmax())
             detail = f"step {step + 1} takes the relative stress from {path[step - 1]:.6g} to {path[step]:.6g}"
-            return [self.holds("monotone", bool(rises[step] <= 8 * math.sqrt(self.eps)), detail)] * self.conventions.smacof
-        name = {"repeated": "repeatable", "relabelled": "relabelling", "rescaled": "units", "transformed": "ordinal"}.get(relation)
+            return [
+                self.holds("monotone", bool(rises[step] <= 8 * math.sqrt(self.eps)), detail)
+            ] * self.conventions.smacof
+        name = {
+            "repeated": "repeatable",
+            "relabelled": "relabelling",
+            "rescaled": "units",
+            "transformed": "ordinal",
+        }.get(relation)
         if name is None or (self.start is None and relation != "repeated"):
             return []
         if relation == "relabelled" and self.conventions.ties == "index" and len(set(self._used)) < len(self._used):
@@ -279,7 +292,9 @@ class StressProblem(SquareProblem):
         before = self.shape_of(first, order if relation == "relabelled" else slice(None))
         change = float(abs(before - other.shape_of(answer)).max() / (before.max() or 1))
         ceiling = max(SAME_MAP, 16 * math.sqrt(self.eps))
-        return [self.at_most(name, change, ceiling, f"once {relation}, distances differ by {change:.2g} of the largest")]
+        return [
+            self.at_most(name, change, ceiling, f"once {relation}, distances differ by {change:.2g} of the largest")
+        ]
 
     def picture(self, answer: Answer | None) -> Picture | None:
         reference, caption = (self.start, "The start.") if self.best is None else (self.best, "The best known map.")
@@ -301,5 +316,7 @@ class StressProblem(SquareProblem):
             return {}
         D, ties = validity.symmetrised(self._filled), self.conventions.ties
         return {
-            "start_stress": lambda: stress(D, self.args["init"], self.formula, ties=ties, weights=self.weights, digits=digits)
+            "start_stress": lambda: stress(
+                D, self.args["init"], self.formula, ties=ties, weights=self.weights, digits=digits
+            )
         }

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from mdscheck.comparison import Block, Cell, Comparison, Profile, compare
-from mdscheck.output import one_line
+from mdscheck.output import one_line, plural
 from mdscheck.render import words
 from mdscheck.report import Report
 
@@ -104,7 +104,7 @@ def _matrices(comparison: Comparison, block: Block) -> Iterator[list[str]]:
     clean = [row for row in block.rows if not row.failed]
     titles = [one_line(block.operation, 28)]
     titles += [f"{row.requirement.level:7}{one_line(row.name, 21)}" for row in failed]
-    titles += [f"of {words.count(len(clean), 'other' if failed else 'requirement')}"] * bool(clean)
+    titles += [f"of {plural(len(clean), 'other' if failed else 'requirement')}"] * bool(clean)
     columns = [
         [_cell(row.cells[i]) for row in failed]
         + [f"{sum(row.cells[i].state == 'pass' for row in clean)} ok"] * bool(clean)
@@ -162,15 +162,13 @@ def _disputes(comparison: Comparison) -> Iterator[str]:
         return
     yield "Where one is wrong and another right"
     for dispute in comparison.disputes[:_DISPUTES]:
-        yield from _wrapped(
-            f"{dispute.operation}: {dispute.title} ({words.count(dispute.count, 'case')})", "  "
-        )
+        yield from _wrapped(f"{dispute.operation}: {dispute.title} ({plural(dispute.count, 'case')})", "  ")
         yield from _wrapped(words.wrong(dispute), "    wrong     ")
         yield from _wrapped(words.right(dispute), "    right     ")
         yield from _wrapped(dispute.example, "    smallest  ")
     if rest := comparison.disputes[_DISPUTES:]:
-        cases = words.count(rest[0].count, "case")
-        yield f"  And {words.count(len(rest), 'cause')} of at most {cases}; --html and --markdown list them."
+        cases = plural(rest[0].count, "case")
+        yield f"  And {plural(len(rest), 'cause')} of at most {cases}; --html and --markdown list them."
 
 
 def _variations(comparison: Comparison) -> Iterator[str]:
@@ -178,9 +176,7 @@ def _variations(comparison: Comparison) -> Iterator[str]:
         yield "Where they differ and both are right"
     for variation in comparison.variations:
         example = f"{' and '.join(variation.pair)} on {variation.example}"
-        yield from _wrapped(
-            f"{variation.reason} ({words.count(variation.count, 'case')}), as {example}", "  "
-        )
+        yield from _wrapped(f"{variation.reason} ({plural(variation.count, 'case')}), as {example}", "  ")
         yield from _wrapped(variation.why, "    ")
     if len(comparison.standings) > _FEW and comparison.splits:
         named = ", ".join(f"{split.operation} {split.convention}" for split in comparison.splits)

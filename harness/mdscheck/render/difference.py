@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mdscheck.output import one_line
-from mdscheck.render.terminal import field, plural
+from mdscheck.output import one_line, plural
+from mdscheck.render.terminal import field
 from mdscheck.report import Check, TargetReport
 from mdscheck.saved import Difference
 

@@ -8,9 +8,8 @@ from urllib.parse import quote
 
 from mdscheck import ix
 from mdscheck.experiment.outcome import Claim, Curve, Experiment, Judgement, Observation, Step
-from mdscheck.output import one_line
+from mdscheck.output import one_line, plural
 from mdscheck.render.markdown import escape, table
-from mdscheck.render.words import count
 from mdscheck.report import VERDICT_WORDS
 
 _WIDTH = 100
@@ -97,7 +96,7 @@ def _headline(experiment: Experiment) -> str:
     sentences = []
     for subject in experiment.subjects:
         outcomes = [_standing(step, subject.label) for step in experiment.steps]
-        parts = [f"{outcomes.count('held')} of {count(len(outcomes), 'step')} held"] * ("held" in outcomes)
+        parts = [f"{outcomes.count('held')} of {plural(len(outcomes), 'step')} held"] * ("held" in outcomes)
         for other in ("refuted", _PARTLY, "not run"):
             if found := [str(i) for i, outcome in enumerate(outcomes, 1) if outcome == other]:
                 parts.append(f"step{'s' * (len(found) > 1)} {', '.join(found)} {other}")
@@ -204,9 +203,7 @@ def _judgements(title: str, groups: dict[str, dict[str, list[Judgement]]]) -> _T
             findings = [_finding(judgement) for judgement in each]
             shared = len(each) == 2 and findings[0] == findings[1]
             labels = ["both"] if shared else by_subject
-            found += [
-                [each[0].case, label, *finding] for label, finding in zip(labels, findings, strict=False)
-            ]
+            found += [[each[0].case, label, *finding] for label, finding in zip(labels, findings, strict=False)]
         rows += _grouped(caption, found)
     return _Table([title, "Case", "Subject", "Result", "Detail"], rows, captions=True)
 

@@ -30,12 +30,19 @@ def text(found: Explanation) -> str:
 def _lines(found: Explanation) -> Iterator[str]:
     case = found.case
     yield f"{case.id}   {case.operation}"
-    yield from filter(None, [one_line(case.entry.shows), case.entry.source and f"Source: {one_line(case.entry.source)}"])
+    yield from filter(
+        None, [one_line(case.entry.shows), case.entry.source and f"Source: {one_line(case.entry.source)}"]
+    )
     yield f"Defined in {one_line(case.document.name)}"
     yield "\ninput"
     request = found.requests[0]
     yield from (_value(name, value) for name, value in request.args.items())
-    notes = {"dtype": case.entry.dtype, "layout": request.layout, "then": case.entry.relation, "factor": case.entry.factor}
+    notes = {
+        "dtype": case.entry.dtype,
+        "layout": request.layout,
+        "then": case.entry.relation,
+        "factor": case.entry.factor,
+    }
     yield from (_value(name, note) for name, note in notes.items() if note)
     yield "\ntruth"
     if found.defect:
@@ -71,7 +78,11 @@ def _checks(target: TargetReport) -> Iterator[str]:
             yield field("", check.detail, indent=" " * 16)
     for finding in target.findings:
         yield f"\n{finding.level:<8}{finding.title}"
-        yield from (field(label, words) for label, words in (("evidence", finding.evidence), ("usual fix", finding.fix)) if words)
+        yield from (
+            field(label, words)
+            for label, words in (("evidence", finding.evidence), ("usual fix", finding.fix))
+            if words
+        )
     reproducer = next((finding.reproducer for finding in target.findings if finding.reproducer), "")
     if reproducer:
         yield "\nto reproduce it without mdscheck"

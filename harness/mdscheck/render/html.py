@@ -11,7 +11,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from mdscheck.comparison import compare
-from mdscheck.output import printable
+from mdscheck.output import plural, printable
 from mdscheck.render import pagedata, words
 from mdscheck.render.questions import MIRRORED, arising
 from mdscheck.report import Report
@@ -39,22 +39,13 @@ def inspection_html(inspection: "Inspection") -> str:
     """The plain words of the terminal report, then the map, the spectrum and a Shepard plot."""
     from mdscheck.render import inspection as plain
 
-    sections = {
-        "Table": plain._table,
-        "Metric": plain._metric,
-        "Euclidean": plain._euclidean,
-        "Spectrum": plain._spectrum,
-        "Explained": plain._explained,
-        "Strain": plain._strain,
-        "Distances": plain._distances,
-    }
     return _page(
         "inspection",
         inspection.name,
         pagedata.of_inspection(inspection),
         inspection=inspection,
         headline=plain.headline(inspection),
-        sections={title: list(filter(None, said(inspection))) for title, said in sections.items()},
+        sections={title: list(filter(None, said)) for title, said in plain.sections(inspection).items()},
         questions=[MIRRORED],
     )
 
@@ -87,6 +78,7 @@ def _page(name: str, title: str, data: object, **values: object) -> str:
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             words=words,
+            plural=plural,
             **values,
         )
     )

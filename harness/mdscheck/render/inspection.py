@@ -6,37 +6,40 @@ from decimal import Decimal
 
 from mdscheck.analysis.inspection import Inspection
 from mdscheck.analysis.witness import Witness
-from mdscheck.output import one_line, printable
+from mdscheck.output import one_line, plural, printable
 
 _WIDTH = 100
 _MARGIN = 12
 _NAMED = 6
 
 
+def sections(inspection: Inspection) -> dict[str, list[str]]:
+    """The evidence as paragraphs, by heading."""
+    said = {
+        "Table": _table,
+        "Metric": _metric,
+        "Euclidean": _euclidean,
+        "Spectrum": _spectrum,
+        "Explained": _explained,
+        "Strain": _strain,
+        "Distances": _distances,
+    }
+    return {title: list(paragraphs(inspection)) for title, paragraphs in said.items()}
+
+
 def text(inspection: Inspection) -> str:
     """The answer first, then the evidence, in plain words."""
-    sections = {
-        "Table": _table(inspection),
-        "Metric": _metric(inspection),
-        "Euclidean": _euclidean(inspection),
-        "Spectrum": _spectrum(inspection),
-        "Explained": _explained(inspection),
-        "Strain": _strain(inspection),
-        "Distances": _distances(inspection),
-    }
     blocks = [textwrap.fill(printable(headline(inspection)), _WIDTH, break_on_hyphens=False)]
-    for title, paragraphs in sections.items():
+    for title, paragraphs in sections(inspection).items():
         if lines := [line for paragraph in paragraphs for line in _wrap(paragraph)]:
             margins = [title, *[""] * (len(lines) - 1)]
-            blocks.append(
-                "\n".join(f"{left:{_MARGIN}}{line}" for left, line in zip(margins, lines, strict=True))
-            )
+            blocks.append("\n".join(f"{left:{_MARGIN}}{line}" for left, line in zip(margins, lines, strict=True)))
     return "\n\n".join(blocks) + "\n"
 
 
 def headline(inspection: Inspection) -> str:
     """The verdict and the fit in two sentences."""
-    needs = _count(inspection.dimensions, "dimension")
+    needs = plural(inspection.dimensions, "dimension")
     verdict = {
         "exactly": f"is exactly Euclidean, and needs {needs}",
         "within_rounding": f"is Euclidean within its rounding ({inspection.rounding}), and needs {needs}",
@@ -45,19 +48,13 @@ def headline(inspection: Inspection) -> str:
     name = "The table" if inspection.name == "the table" else inspection.name
     if inspection.mardia is None:
         return f"{name} {verdict}. All objects coincide."
-    fit = f"A map in {_count(inspection.k, 'dimension')} explains {_percent(inspection.mardia)}"
+    fit = f"A map in {plural(inspection.k, 'dimension')} explains {_percent(inspection.mardia)}"
     return f"{name} {verdict}. {fit} (Mardia's fraction)."
 
 
 def _wrap(paragraph: str) -> list[str]:
     hanging = "    " * paragraph.startswith(" ")
-    return textwrap.wrap(
-        printable(paragraph), _WIDTH - _MARGIN, subsequent_indent=hanging, break_on_hyphens=False
-    )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return textwrap.wrap(printable(paragraph), _WIDTH - _MARGIN, subsequent_indent=hanging, break_on_hyphens=False)
 
 
 def _percent(share: float) -> str:
@@ -80,7 +77,7 @@ def _squared(inspection: Inspection, value: float) -> str:
 
 def _table(inspection: Inspection) -> Iterator[str]:
     exact = ", taken as exact" * inspection.taken_as_exact
-    yield f"Valid: {_count(inspection.n, 'object')}; {inspection.rounding}{exact}."
+    yield f"Valid: {plural(inspection.n, 'object')}; {inspection.rounding}{exact}."
     yield " ".join(inspection.notes)
 
 
@@ -130,7 +127,7 @@ def _witness(inspection: Inspection, witness: Witness) -> Iterator[str]:
         return _some(named)
 
     mass = sum(weight for weight in witness.weights if weight > 0) ** 2
-    yield f"No. The witness is {_count(len(witness.objects), 'object')} in two groups, with these weights:"
+    yield f"No. The witness is {plural(len(witness.objects), 'object')} in two groups, with these weights:"
     yield f"  {group(1)}"
     yield f"  {group(-1)}"
     value = _squared(inspection, witness.value / mass)
@@ -227,9 +224,7 @@ def _strain(inspection: Inspection) -> Iterator[str]:
 
 def _distances(inspection: Inspection) -> Iterator[str]:
     distortion = inspection.distortion
-    worst = [
-        pair for pair in distortion.worst if abs(pair.given - pair.mapped) > 1e-11 * distortion.mean_distance
-    ]
+    worst = [pair for pair in distortion.worst if abs(pair.given - pair.mapped) > 1e-11 * distortion.mean_distance]
     if not worst:
         yield "The map reproduces every distance."
         return

@@ -43,9 +43,7 @@ def _suite(root: Element, label: str, target: TargetReport) -> None:
         test = _add(suite, "testcase", classname=f"{label}.run", name="every shard is present")
         _add(test, "failure", type="incomplete", message=f"no verdict: {words.shards(target)}")
     for stale in target.stale:
-        test = _add(
-            suite, "testcase", classname=f"{label}.baseline", name=f"{stale.case} {stale.requirement}"
-        )
+        test = _add(suite, "testcase", classname=f"{label}.baseline", name=f"{stale.case} {stale.requirement}")
         _add(test, "failure", words.UPDATE, type="stale", message=f"stale baseline entry: {stale.why}")
     findings = {finding.cause: finding for finding in target.findings}
     for result in target.results:

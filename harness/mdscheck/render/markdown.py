@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from mdscheck.comparison import Cell, Comparison, Standing, compare, standings
-from mdscheck.output import one_line, printable
+from mdscheck.output import one_line, plural, printable
 from mdscheck.render import words
 from mdscheck.render.questions import arising
 from mdscheck.report import Finding, Report
@@ -87,7 +87,7 @@ def _measures(ranked: Sequence[Standing]) -> str:
 
 def finding(found: Finding, language: str = "", depth: int = 3) -> str:
     """One finding under a heading of this depth: its evidence, the fix and how to reproduce it."""
-    scope = f"{escape(found.operation)}, {words.count(found.count, 'case')}"
+    scope = f"{escape(found.operation)}, {plural(found.count, 'case')}"
     title = f"{found.level}: {escape(found.title)} ({scope})"
     facts = [
         f"- Smallest case: {code(found.smallest)}: {escape(found.detail)}",
@@ -225,10 +225,7 @@ def _requirements(comparison: Comparison) -> Iterator[str]:
     for block in comparison.blocks:
         ranked = [comparison.standings[i] for i in block.columns]
         profiles = [standing.profiles[block.operation] for standing in ranked]
-        rows = [
-            [row.name, row.requirement.level, *(_cell(row.cells[i]) for i in block.columns)]
-            for row in block.rows
-        ]
+        rows = [[row.name, row.requirement.level, *(_cell(row.cells[i]) for i in block.columns)] for row in block.rows]
         rows += [
             ["correct digits", "", *map(words.digits, profiles)],
             ["working range", "", *map(words.working_range, profiles)],
@@ -236,7 +233,5 @@ def _requirements(comparison: Comparison) -> Iterator[str]:
         ]
         failed = sum(row.failed for row in block.rows)
         name = re.sub(r"[^\w-]", "?", block.operation[:40])
-        summary = f"{name}: {words.count(len(block.rows), 'requirement')}, {failed or 'none'} failed"
-        yield _folded(
-            summary, table(["Requirement", "Level", *(standing.label for standing in ranked)], rows)
-        )
+        summary = f"{name}: {plural(len(block.rows), 'requirement')}, {failed or 'none'} failed"
+        yield _folded(summary, table(["Requirement", "Level", *(standing.label for standing in ranked)], rows))

@@ -1,25 +1,26 @@
 """A run as text: the verdict, then one entry for each cause."""
 
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from mdscheck.output import one_line, printable
-from mdscheck.report import VERDICT_WORDS, Finding, Report, TargetReport
+from mdscheck.output import one_line, plural, printable
+from mdscheck.render import words
+from mdscheck.report import Finding, Report, TargetReport
 
 WIDTH = 100
 _INDENT = " " * 8
 _LISTED = 10
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def field(label: str, value: str, wrap: bool = True, indent: str = _INDENT) -> str:
     """A labelled value with a hanging indent. Commands and code are not wrapped, so that they can be copied."""
     lead = indent + (f"{label:<11}" if label else "")
-    lines = textwrap.wrap(one_line(value, 600), WIDTH - len(lead), break_on_hyphens=False) if wrap else printable(value).split("\n")
+    lines = (
+        textwrap.wrap(one_line(value, 600), WIDTH - len(lead), break_on_hyphens=False)
+        if wrap
+        else printable(value).split("\n")
+    )
     return lead + f"\n{' ' * len(lead)}".join(lines)
 
 
@@ -28,13 +29,12 @@ def text(report: Report, verbose: bool = False) -> str:
 
 
 def _target(target: TargetReport, verbose: bool) -> Iterator[str]:
-    yield f"{one_line(target.title)}   {VERDICT_WORDS[target.verdict]}{' (strict)' * target.strict}"
+    yield f"{one_line(target.title)}   {words.verdict(target)}"
     yield from _summary(target)
     findings = target.findings
     if target.baseline is not None:
         yield from _against_baseline(target)
-        new = {check.cause for _, check in target.unaccepted()}
-        findings = [finding for finding in findings if verbose or finding.cause in new]
+        findings = findings if verbose else words.new_findings(target)
     for finding in findings:
         yield ""
         yield from describe(finding, target, verbose)
@@ -47,16 +47,23 @@ def _summary(target: TargetReport) -> Iterator[str]:
     must = sum(bool(result.failures("MUST")) for result in results)
     should = sum(bool(result.failures("SHOULD")) for result in results)
     skipped = Counter(result.checks[0].detail for result in results if not result.judged)
-    parts = [f"{must:,} fail a MUST", f"{should:,} fail a SHOULD", *[f"{skipped.total():,} skipped"] * bool(skipped)]
-    shards = f"shard {', '.join(map(str, target.shards))} of {target.shard_count}: " * (len(target.shards) < target.shard_count)
-    yield f"{shards}{plural(len(results), 'case')} in {target.seconds:.1f} s: {', '.join(parts)}"
-    rated = [c for result in results for c in result.checks if c.level == "MUST" and c.ratio and c.limit and c.limit > 1]
+    parts = [
+        f"{must:,} fail a MUST",
+        f"{should:,} fail a SHOULD",
+        *[f"{skipped.total():,} skipped"] * bool(skipped),
+    ]
+    parts += filter(None, [words.shards(target)])
+    yield f"{plural(len(results), 'case')} in {target.seconds:.1f} s: {', '.join(parts)}"
+    rated = [
+        c for result in results for c in result.checks if c.level == "MUST" and c.ratio and c.limit and c.limit > 1
+    ]
     if rated and not must:
         worst = max(rated, key=lambda check: (check.ratio or 0) / (check.limit or 1))
         yield f"closest to a limit: {worst.requirement}, ratio {worst.ratio:g} of {worst.limit:g}"
-    for operation, conventions in target.conventions.items():
-        if str(conventions) and any(result.operation == operation for result in results):
-            yield f"declared for {operation}: {conventions}"
+    declared = defaultdict(list)
+    for operation in dict.fromkeys(result.operation for result in results):
+        declared[str(target.conventions.get(operation, ""))].append(operation)
+    yield from (f"declared for {', '.join(ops)}: {conventions}" for conventions, ops in declared.items() if conventions)
     for reason, count in skipped.most_common(3):
         yield f"skipped {count:,}: {one_line(reason)}"
     if target.provenance:
@@ -87,10 +94,14 @@ def describe(finding: Finding, target: TargetReport, verbose: bool) -> Iterator[
         yield field("", finding.evidence)
     yield field("smallest", finding.smallest, wrap=False)
     yield field(" ", finding.detail)
-    failing = [(r, c) for r in target.results for c in r.failures() if c.cause == finding.cause]
-    if new := [result.case for result, check in failing if target.baseline and not check.known]:
-        cases = list(dict.fromkeys(new))
-        yield field("new", " ".join(cases[:3]) + f" and {len(cases) - 3:,} more" * (len(cases) > 3))
+    failing = [
+        (r, c) for r in target.results for c in r.failures() if c.cause == finding.cause and (verbose or not c.known)
+    ]
+    documented = dict.fromkeys(
+        r.case for r, _ in failing if r.case.startswith("documented/") and r.case != finding.smallest
+    )
+    if documented and finding.level == "MUST" and not verbose:
+        yield field("also", " ".join(list(documented)[:4]))
     if finding.level == "SHOULD" and not (verbose or target.strict):
         return
     yield field("breaks", ", ".join(finding.requirements))

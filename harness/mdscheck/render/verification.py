@@ -19,6 +19,7 @@ _RELATIONS = {
 
 def headline(result: "Verification") -> str:
     name, table = one_line(result.name), one_line(result.table)
+    name = name.capitalize() if name in ("the map", "the second map") else name
     return {
         "pass": f"{name} is a right classical map of {table}.",
         "fail": f"{name} is not a classical map of {table}.",
@@ -44,7 +45,9 @@ def paragraphs(result: "Verification") -> list[str]:
     if stress := result.stress:
         kruskal = "undefined" if stress.stress_1 is None else f"{stress.stress_1:.6g}"
         sample = f", over a sample of {stress.objects} objects" if stress.objects < result.n else ""
-        said.append(f"Raw stress, Σ (δ − d)² over the pairs, is {stress.raw:.6g}. Kruskal's stress-1 is {kruskal}{sample}.")
+        said.append(
+            f"Raw stress, Σ (δ − d)² over the pairs, is {stress.raw:.6g}. Kruskal's stress-1 is {kruskal}{sample}."
+        )
     return said + [one_line(note, 600) for note in result.notes]
 
 
@@ -60,7 +63,12 @@ def relation(result: "Verification") -> str:
 
 def text(result: "Verification") -> str:
     blocks = [
-        "\n".join([headline(one), *(textwrap.fill(p, 100, initial_indent="  ", subsequent_indent="  ") for p in paragraphs(one))])
+        "\n".join(
+            [
+                headline(one),
+                *(textwrap.fill(p, 100, initial_indent="  ", subsequent_indent="  ") for p in paragraphs(one)),
+            ]
+        )
         for one in (result, result.second)
         if one
     ]

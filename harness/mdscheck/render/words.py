@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from mdscheck.comparison import ORDINARY_SCALE, Profile, Standing
 from mdscheck.disagreements import STRESS_OPERATIONS, Dispute, Split
-from mdscheck.output import one_line
+from mdscheck.output import one_line, plural
 from mdscheck.report import VERDICT_WORDS, Check, Finding, Report, Result, TargetReport, prominence, smallness
 
 Tone = Literal["pass", "fail", "known", "incomplete"]
@@ -19,10 +19,6 @@ MEASURES = (
     "check. Working range: the tested scales around 1 that all get right answers."
 )
 UPDATE = "Run again with --update-baseline to drop the stale entries."
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def sentence(text: str) -> str:
@@ -45,8 +41,8 @@ def gate(target: TargetReport) -> str:
     if target.baseline is None:
         return ""
     new = len({result.case for result, _ in target.unaccepted()})
-    parts = [count(new, "newly failing case")] * bool(new)
-    parts += [count(len(target.stale), "stale baseline entry", "stale baseline entries")] * bool(target.stale)
+    parts = [plural(new, "newly failing case")] * bool(new)
+    parts += [plural(len(target.stale), "stale baseline entry", "stale baseline entries")] * bool(target.stale)
     return " and ".join(parts) or "no new failures"
 
 
@@ -72,7 +68,7 @@ def tally(standing: Standing) -> str:
     target = standing.target
     skipped = len(target.results) - standing.judged
     parts = [
-        f"{count(standing.judged, 'case')} judged in {seconds(target.seconds)}",
+        f"{plural(standing.judged, 'case')} judged in {seconds(target.seconds)}",
         f"{standing.must:,} failing a MUST",
         f"{standing.should:,} failing a SHOULD",
         f"{skipped:,} skipped" if skipped else "",

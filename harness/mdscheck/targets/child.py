@@ -41,6 +41,7 @@ class Child:
             self._log.close()
             raise
         self._sent = 0
+        self._tail = b""
         self._deadline = math.inf
         self._timed_out = False
         self._stopped = threading.Event()
@@ -82,11 +83,16 @@ class Child:
 
     def _take_log(self, stray: bytes) -> str:
         with self._lock:
-            if size := self._log.seek(0, os.SEEK_END):
-                self._log.seek(max(0, size - LOG_BYTES))
-                stray += self._log.read(LOG_BYTES)
-                self._log.truncate(0)
-        return printable(stray[-LOG_BYTES:].decode(errors="replace").strip()) if stray else ""
+            self._drain()
+            text, self._tail = stray + self._tail, b""
+        return printable(text[-LOG_BYTES:].decode(errors="replace").strip()) if text else ""
+
+    def _drain(self) -> None:
+        """Keep the end of the log, and empty the file."""
+        if size := self._log.seek(0, os.SEEK_END):
+            self._log.seek(max(0, size - LOG_BYTES))
+            self._tail = (self._tail + self._log.read(LOG_BYTES))[-LOG_BYTES:]
+            self._log.truncate(0)
 
     def _watch(self) -> None:
         while not self._stopped.wait(_WATCH_SECONDS):
@@ -95,7 +101,7 @@ class Child:
                 self.stop()
             with self._lock:
                 if not self._log.closed and os.fstat(self._log.fileno()).st_size > _SPOOL_BYTES:
-                    self._log.truncate(0)
+                    self._drain()
 
     def stop(self) -> None:
         """Kill the process and all that it started. Any thread may call this."""

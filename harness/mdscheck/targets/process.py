@@ -100,7 +100,7 @@ class ProcessSession:
 
 def _loss(reply: Reply) -> str | None:
     if not isinstance(reply, Answer):
-        return str(getattr(reply, "message", ""))
+        return "\n  ".join([getattr(reply, "message", ""), *reply.log.splitlines()[-8:]])
     echoed = reply.values.get("X")
     if echoed is None or echoed.shape != _ECHO.shape:
         return f'"X" must come back with the shape {_ECHO.shape}'

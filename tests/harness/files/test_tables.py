@@ -86,9 +86,7 @@ def test_every_form_gives_the_same_table(saved, text, labels):
     assert table.labels == labels
 
 
-@pytest.mark.parametrize(
-    "text", ["0,4\n4,0", ",a,b\na,0,4\nb,4,0", "a 0 4\nb 4 0", "2\na\nb 4", "a b 4", "4"]
-)
+@pytest.mark.parametrize("text", ["0,4\n4,0", ",a,b\na,0,4\nb,4,0", "a 0 4\nb 4 0", "2\na\nb 4", "a b 4", "4"])
 def test_two_objects(saved, text):
     assert read_table(saved(text)).values.tolist() == [[0, 4], [4, 0]]
 

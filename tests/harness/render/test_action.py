@@ -37,9 +37,7 @@ def step(need, tmp_path):
 
 
 def test_actionlint_accepts_the_example(need):
-    done = subprocess.run(
-        [need("actionlint"), ".github/workflows/example.yml"], cwd=ROOT, capture_output=True
-    )
+    done = subprocess.run([need("actionlint"), ".github/workflows/example.yml"], cwd=ROOT, capture_output=True)
     assert done.returncode == 0, done.stdout.decode() + done.stderr.decode()
 
 

@@ -1,0 +1,1 @@
+"""Searching for failing inputs beyond the suite."""

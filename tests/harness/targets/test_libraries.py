@@ -1,0 +1,160 @@
+"""The built-in adapters on their real libraries: each known defect is found and named, and nothing else fails."""
+
+import os
+import subprocess
+import sys
+from functools import cache
+
+import pytest
+
+import mdscheck
+from support import ROOT, cause_of, failing
+
+
+@pytest.fixture(scope="session")
+def judged(absent):
+    @cache
+    def run(name, **options):
+        try:
+            return mdscheck.run(name, **options).targets[0]
+        except mdscheck.MdscheckError as error:
+            if "cannot start" not in str(error):
+                raise
+            absent(f"{name} is not installed")
+
+    return run
+
+
+def causes(target):
+    return {finding.cause.removesuffix("/must") for finding in target.findings if finding.level == "MUST"}
+
+
+def old_sklearn(release):
+    return f"sklearn@{ROOT / '.envs' / f'sklearn-{release}' / ('Scripts' if os.name == 'nt' else 'bin') / 'python'}"
+
+
+def test_numpy_meets_every_requirement(judged):
+    target = judged("numpy", strict=True)
+    assert (target.verdict, target.findings) == ("pass", [])
+    assert all(result.judged for result in target.results)
+
+
+def test_ix_fails_only_for_its_absolute_tolerance(judged):
+    target = judged("ix")
+    squares = {f"documented/scaled-square[2^{power}]" for power in (-19, -20, -21)}
+    assert squares - failing(target) == {"documented/scaled-square[2^-19]"}
+    assert causes(target) == {"classical/units", "features/units", "eigen/units"}
+    assert target.findings[0].evidence.startswith("Right at scale 2^-19, wrong at 2^-20")
+    assert "documented/invalid/negative" in failing(target, "classical.refuses-invalid", "SHOULD")
+    assert "documented/c4[k=2]" in failing(target, "classical.signals-non-euclidean", "SHOULD")
+
+
+def test_scikit_learn(judged):
+    target = judged("sklearn")
+    assert cause_of(target, "documented/six-cycle") == {"root-of-negative"}
+    assert cause_of(target, "reported/sixteen-in-a-byte[uint8]") == {"integer-arithmetic"}
+    assert cause_of(target, "nonmetric/missing") == {"missing-as-zero"}
+    assert causes(target) == {
+        "classical/root-of-negative",
+        "classical/integer-arithmetic",
+        "features/one-pass-covariance",
+        "isotonic/units",
+        "nonmetric/missing-as-zero",
+        "nonmetric/units",
+    }
+    assert failing(target, "nonmetric.ordinal", "SHOULD")
+
+
+@pytest.mark.parametrize(("release", "faulty"), [("1.6.1", True), ("1.7.0", False)])
+def test_three_faults_that_scikit_learn_1_7_mended(judged, release, faulty):
+    target = judged(old_sklearn(release))
+    assert target.version == release
+    assert "classical" not in target.conventions
+    for requirement in ("metric.stress", "nonmetric.relabelling", "metric.units"):
+        assert bool(failing(target, requirement)) == faulty
+    assert ({"metric/stale-stress", "nonmetric/row-order", "metric/units"} <= causes(target)) == faulty
+
+
+def test_scikit_learn_1_8_ignores_k(judged):
+    assert cause_of(judged(old_sklearn("1.8.0"), pattern="three-axes"), "metric/three-axes") == {"k-ignored"}
+    assert judged("sklearn", pattern="three-axes").verdict == "pass"
+
+
+def test_kernel_pca_loses_ties(judged):
+    target = judged("sklearn-kernel-pca")
+    assert target.findings[0].cause == "classical/lost-ties/must"
+    assert not [case for case in failing(target) if case.startswith(("documented", "public", "scales", "arrays"))]
+
+
+def test_scikit_bio(judged):
+    target = judged("skbio")
+    assert cause_of(target, "reported/close-pair") == {"units"}
+    assert {"classical/units", "classical/lost-ties", "classical/share-convention"} == causes(target)
+
+
+def test_scikit_bio_fsvd_fails_for_magnitudes_and_not_for_approximating(judged):
+    target = judged("skbio-fsvd")
+    assert cause_of(target, "reported/one-two-eight[k=2]") == {"picked-by-magnitude"}
+    assert causes(target) == {"classical/units", "classical/picked-by-magnitude"}
+    assert not [case for case in failing(target) if case.startswith(("spectra/full-rank", "shapes/cloud"))]
+
+
+@pytest.mark.parametrize("name", ["scipy", "r-cmdscale", "r-ade4"])
+def test_libraries_that_conform(judged, name):
+    assert failing(judged(name)) == set()
+
+
+def test_vegan(judged):
+    target = judged("r-vegan", timeout=10)
+    assert cause_of(target, "reported/close-pair") == {"units"}
+    assert causes(target) == {"classical/units", "nonmetric/units"}
+    assert "crashed" in next(result for result in target.results if result.case == "nonmetric/tiny").checks[0].detail
+    assert all("tiny" in case or "-" in case.partition("[")[2] for case in failing(target) if "nonmetric" in case)
+
+
+def test_ape(judged):
+    target = judged("r-ape")
+    assert cause_of(target, "reported/close-pair") == {"units"}
+    assert causes(target) == {"classical/units"}
+
+
+def test_mass(judged):
+    target = judged("r-mass")
+    assert cause_of(target, "nonmetric/thousandfold") == {"units"}
+    assert causes(target) == {"nonmetric/units", "nonmetric/missing-as-largest"}
+
+
+def test_octave(judged):
+    target = judged("octave")
+    assert causes(target) == {"classical/general-solver"}
+    assert [case for case in failing(target) if case.startswith("shapes/polygon")]
+    assert not {"documented/collinear", "reported/rectangle[k=2]"} & failing(target)
+
+
+def test_druid(judged, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    target = judged("druid")
+    assert cause_of(target, "documented/two-points") == {"unscaled-axes"}
+    assert "documented/unit-square" not in failing(target)
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern", "command", "shown"),
+    [
+        ("sklearn", "documented/six-cycle", [sys.executable, "-c"], "nan"),
+        ("sklearn", "sixteen-in-a-byte[uint8]", [sys.executable, "-c"], "0.]]"),
+        ("sklearn", "nonmetric/missing-near", [sys.executable, "-c"], "]] 0."),
+        ("skbio", "close-pair", [sys.executable, "-c"], "0.0"),
+        ("r-vegan", "close-pair", ["Rscript", "-"], "numeric(0)"),
+        ("r-mass", "thousandfold", ["Rscript", "-"], "18.896"),
+        ("octave", "one-ulp[1]", ["octave-cli", "-qf", "--eval"], "'usage' undefined"),
+        ("druid", "two-points", ["node", "-e"], "0.7071"),
+    ],
+)
+def test_reproducers_run_without_mdscheck(judged, monkeypatch, name, pattern, command, shown):
+    monkeypatch.chdir(ROOT)
+    code = judged(name, pattern=pattern).findings[0].reproducer
+    piped = command[-1] == "-"
+    done = subprocess.run(command + [code] * (not piped), input=code * piped, capture_output=True, text=True)
+    assert "mdscheck" not in code
+    assert shown in done.stdout + done.stderr

@@ -1,0 +1,54 @@
+PYTHON ?= python3
+SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIN := .venv/$(SCRIPTS)
+OLD_SKLEARN := 1.6.1 1.7.0 1.8.0
+
+.PHONY: demo test lint peers bench calibrate reports generate
+
+# Judge three implementations. Exit status 1 is a verdict and not an error.
+demo: .venv/sklearn.done
+	$(BIN)/mdscheck run numpy --strict
+	@echo
+	$(BIN)/mdscheck run ix --operation classical || test $$? = 1
+	@echo
+	$(BIN)/mdscheck run sklearn --operation classical || test $$? = 1
+
+test: .venv/test.done
+	$(BIN)/pytest -q -n auto --dist worksteal
+
+lint: .venv/test.done .venv/lint.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# The libraries under test that pip and npm can install. 'mdscheck targets' says how to get R and Octave.
+peers: $(OLD_SKLEARN:%=.envs/sklearn-%/done) node_modules/@saehrimnir/druidjs
+
+bench: .venv/test.done
+	status=0; for part in suite data reference; do $(BIN)/python tests/benchmarks/bench_$$part.py || status=1; done; exit $$status
+
+calibrate: .venv/test.done
+	$(BIN)/python tests/benchmarks/calibrate.py
+
+reports: .venv/test.done peers
+	$(BIN)/python tools/publish.py
+
+generate: .venv/test.done
+	$(BIN)/python tools/generate.py
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+
+.venv/%.done: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install -q -c constraints.txt -e '.[$*]'
+	touch $@
+
+.envs/sklearn-%/done: constraints.txt
+	$(PYTHON) -m venv $(@D)
+	grep -v '^scikit-learn==' constraints.txt > $(@D)/constraints.txt
+	$(@D)/$(SCRIPTS)/python -m pip install -q -c $(@D)/constraints.txt scikit-learn==$*
+	touch $@
+
+node_modules/@saehrimnir/druidjs:
+	npm install --no-save --no-package-lock --no-audit --no-fund --prefix . @saehrimnir/druidjs@0.9.0

@@ -1,0 +1,70 @@
+"""Rebuild reports/ and the README's table from real runs of every built-in target."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import yaml
+
+import mdscheck
+from mdscheck import experiment
+from mdscheck.explain import explain
+from mdscheck.output import plural, write
+from mdscheck.render import experiment as experiment_page
+from mdscheck.render import markdown, words
+from mdscheck.report import Finding, TargetReport
+from mdscheck.saved import side_by_side
+from mdscheck.targets.builtin import BUILTINS
+
+ROOT = Path(__file__).parent.parent
+REPORTS = ROOT / "reports"
+MADE_BY = "<!-- Made by `make reports`. -->\n"
+
+
+def _right_answer(finding: Finding) -> str:
+    truth = explain(finding.smallest, None, cases=None, operation=None, timeout=30).truth
+    short = json.loads(json.dumps(truth), parse_float=lambda text: float(f"{float(text):.6g}"))
+    lines = [f"{name}: {value}" for name, value in short.items() if len(str(value)) < 300]
+    return "The reference's values for that case:\n\n" + markdown.fenced("\n".join(lines), "text") if lines else ""
+
+
+def _write_up(target: TargetReport, notes: dict[str, str]) -> Iterator[str]:
+    findings = [finding for finding in target.findings if finding.level == "MUST"]
+    judged = [result for result in target.results if result.judged]
+    right = sum(not result.failures("MUST") for result in judged)
+    yield f"# {markdown.escape(target.title)}: {plural(len(findings), 'finding')}"
+    yield (
+        f"Run with {markdown.escape(words.libraries(target))}. It meets every MUST on {right:,} of {len(judged):,} "
+        "cases. The suite is built from hard inputs, so that share says nothing about everyday data."
+    )
+    for finding in findings:
+        yield markdown.finding(finding, target.language, depth=2)
+        yield notes.get(finding.cause.removesuffix("/must"), "")
+        yield _right_answer(finding)
+
+
+def main() -> None:
+    notes = yaml.safe_load((ROOT / "tools/defects.yaml").read_text(encoding="utf-8"))
+    report = side_by_side([mdscheck.run(name) for name in BUILTINS])
+    faulty = [target for target in report.targets if target.verdict == "fail"]
+    for page in (REPORTS / "defects").glob("*.md"):
+        page.unlink()
+    for target in faulty:
+        blocks = filter(None, _write_up(target, notes.get(target.spec, {})))
+        write(REPORTS / "defects" / f"{target.spec}.md", MADE_BY + "\n\n".join(blocks) + "\n")
+    links = ", ".join(f"[{target.spec}](defects/{target.spec}.md)" for target in faulty)
+    title, rest = markdown.markdown(report).split("\n", 1)
+    write(REPORTS / "comparison.md", f"{MADE_BY}{title}\n\nWrite-ups for maintainers: {links}.\n{rest}")
+
+    outcome = experiment.run()
+    write(REPORTS / "experiment.svg", experiment_page.plot(outcome))
+    write(REPORTS / "experiment.md", MADE_BY + experiment_page.markdown(outcome, "experiment.svg"))
+
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    table = markdown.headline_table(report, time=False)
+    write(ROOT / "README.md", re.sub(r"(?s)(?<=<!-- table -->\n).*(?=<!-- end -->)", lambda _: table + "\n", readme))
+
+
+if __name__ == "__main__":
+    main()

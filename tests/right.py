@@ -120,6 +120,17 @@ def gradient_descent(flat, steps, *args):
     return flat
 
 
+def loose_smacof(flat, steps, delta, k, ordinal):
+    """Stops as soon as a step gains less than 1e-4 of Σδ²."""
+    value, gradient = objective(flat, delta, k, ordinal)
+    for _ in range(steps):
+        flat = flat - gradient * (delta @ delta) / (2 * len(flat) / k)
+        before, (value, gradient) = value, objective(flat, delta, k, ordinal)
+        if before - value < 1e-4:
+            break
+    return flat
+
+
 def minimising(optimise, ordinal):
     def function(D, k, init, max_iter):
         D = np.asarray(D, dtype=float)
@@ -182,6 +193,7 @@ RIGHT = {
     "eigen-jacobi": Inline(ix.Remedied().eigen, "eigen", {"largest_n": 20}),
     "metric-lbfgs": Inline(minimising(lbfgs, False), "metric"),
     "metric-gradient-descent": Inline(minimising(gradient_descent, False), "metric"),
+    "metric-loose-smacof": Inline(minimising(loose_smacof, False), "metric"),
     "nonmetric-lbfgs": Inline(minimising(lbfgs, True), "nonmetric"),
     "nonmetric-gradient-descent": Inline(minimising(gradient_descent, True), "nonmetric"),
     "isotonic-scipy": Inline(ordinal_goal, "isotonic"),

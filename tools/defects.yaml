@@ -14,8 +14,8 @@ sklearn:
   classical/integer-arithmetic: An integer table is squared in its own type, and wraps around without a warning.
   features/one-pass-covariance: >-
     With at least ten times as many points as features, `PCA`'s default solver is `covariance_eigh`, which subtracts
-    the means after forming XᵀX. Its documentation warns that it is less stable than `full`, though for another reason, so this is in part a known
-    trade-off, though a default one. `svd_solver="full"` is right on the same input.
+    the means after forming XᵀX. Its documentation notes that this solver is less stable than `full`,
+    so it is a known trade-off, but one made by default. `svd_solver="full"` is right on the same input.
   isotonic/units: >-
     `IsotonicRegression` treats x values less than about 1e-15 apart as tied, at any scale, so data in very small
     units is pooled whole.

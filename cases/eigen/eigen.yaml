@@ -41,6 +41,12 @@ cases:
     matrix: &tridiagonal [[2, -1, 0], [-1, 2, -1], [0, -1, 2]]
     expect: {eigenvalues: [2 + sqrt(2), 2, 2 - sqrt(2)]}
 
+  - id: eigen/weak-coupling
+    shows: A tiny entry off the diagonal splits a tie, and must not be taken for zero.
+    operation: eigen
+    matrix: [[1, 10^-depth], [10^-depth, 1]]
+    sweep: {depth: [6, 8, 10, 11, 12]}
+
   - {id: eigen/diagonal, shows: Nothing to rotate., operation: eigen, matrix: [[1, 0, 0], [0, -3, 0], [0, 0, 2]]}
   - {id: eigen/zeros, shows: Any orthonormal basis is right., operation: eigen, matrix: [[0, 0], [0, 0]]}
   - {id: eigen/one-by-one, shows: The smallest matrix., operation: eigen, matrix: [[-5]]}

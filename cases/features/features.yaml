@@ -32,6 +32,14 @@ cases:
     n: 10
     sweep: {depth: 1..9}
 
+  - id: features/small-feature
+    shows: A feature in much smaller units than the others still has its axis.
+    operation: features
+    family: cloud
+    axes: [1, 10^-depth]
+    n: 10
+    sweep: {depth: 3..6}
+
   - id: features/tied
     shows: Tied variances.
     operation: features

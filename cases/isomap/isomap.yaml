@@ -44,6 +44,15 @@ cases:
     n: 12
     sweep: {neighbours: [3, 5, 11], k: [2, 3]}
 
+  - id: isomap/many-axes
+    shows: Every feature counts, and k can exceed 3. Libraries search for neighbours otherwise past 15 features.
+    operation: isomap
+    family: cloud
+    axes: [3, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]
+    n: 24
+    neighbours: 5
+    sweep: {k: [2, 6]}
+
   - {id: isomap/large, shows: Past the size at which solvers change., operation: isomap, family: spiral, n: 201, neighbours: 6}
 
   - id: isomap/tied-neighbours

@@ -78,8 +78,8 @@ cases:
     k: 3
     best: points
     init: best
-    jitter: 0.3
-    sweep: {n: [6, 12, 25], seed: 1..2}
+    jitter: 0.5
+    sweep: {n: [6, 12, 25, 60], seed: 1..2}
 
   - id: metric/random-start
     shows: From any start the stress does not end higher, and is reported truly.
@@ -122,12 +122,19 @@ cases:
     best: [[-0.1997, -0.0852], [-0.5048, -1.0982], [-0.3202, -1.5509], [-0.0974, 0.5889], [-1.5006, -1.3996],
            [0.0191, -2.7927], [-0.9561, 1.2489], [0.6321, 1.1598], [1.044, 1.5323], [1.8836, 2.3967]]
 
-  - {<<: *cloud, id: metric/near-minimum/cloud, shows: A minimum above zero is approached too., jitter: 0.4}
-  - {<<: *tree, id: metric/near-minimum/tree, shows: A minimum above zero is approached too., jitter: 0.12}
+  - {<<: *cloud, id: metric/near-minimum/cloud, shows: A minimum above zero is approached too., jitter: 0.5}
+  - {<<: *tree, id: metric/near-minimum/tree, shows: A minimum above zero is approached too., jitter: 0.2}
   - {<<: *cloud, id: metric/own-start/cloud, shows: How close the target's own start gets., init: null}
   - {<<: *tree, id: metric/own-start/tree, shows: How close the target's own start gets., init: null}
   - {<<: *near, id: metric/own-start/planar, shows: A table that has a perfect map., init: null}
   - {<<: *near, id: metric/own-start/repeated, shows: The target's own start is seeded., init: null, best: null, max_iter: 3, relation: repeated}
+
+  - <<: *cloud
+    id: metric/at-minimum/zero
+    shows: A dissimilarity of 0 between distinct objects is fitted, and not taken for missing.
+    cells: [[0, 7, 0], [7, 0, 0]]
+    best: [[-1.6029, -0.0448], [-6.1278, -1.0032], [3.1494, -1.4113], [-4.2538, 1.6377], [0.0403, 1.1177],
+           [-1.0561, 2.8774], [6.5007, 1.6019], [-0.5039, -1.9511], [1.396, -4.8922], [2.4583, 2.0679]]
 
   - id: metric/duplicates
     shows: Coincident objects, at distance 0.

@@ -71,7 +71,19 @@ cases:
     best: points
     init: best
     jitter: 0.6
-    sweep: {n: [10, 16]}
+    sweep: {n: [10, 16, 52]}
+
+  - id: nonmetric/near-solid
+    shows: Every axis of a map in three dimensions takes part.
+    operation: nonmetric
+    family: cloud
+    axes: [3, 2, 2]
+    n: 12
+    k: 3
+    power: 2
+    best: points
+    init: best
+    jitter: 0.6
 
   - id: nonmetric/ties
     shows: With many ties, the reported stress depends on the declared tie rule.
@@ -111,6 +123,16 @@ cases:
     jitter: 0.5
     best: [[-1.9719, 2.3334], [2.1415, 6.2014], [0.4996, -3.2661], [-0.4721, 4.3211], [-0.4794, 0.2938],
            [-1.0624, 1.5389], [-3.5245, -5.8816], [2.4927, -0.8901], [4.4697, -2.5863], [-2.0932, -2.0645]]
+
+  - {<<: *cloud, id: nonmetric/at-minimum/cloud, shows: A method with another objective leaves the minimum of this one., jitter: null}
+
+  - <<: *cloud
+    id: nonmetric/at-minimum/zero
+    shows: A dissimilarity of 0 between distinct objects is the smallest, and not missing.
+    jitter: null
+    cells: [[0, 7, 0], [7, 0, 0]]
+    best: [[-1.7795, 0.6582], [-6.7278, -0.1188], [3.2033, -1.2475], [-4.2872, 1.0297], [0.007, 0.5125],
+           [-0.9603, 2.3731], [6.406, 1.8666], [0.0611, -1.9959], [1.6217, -4.9172], [2.4557, 1.8393]]
 
   - {<<: *cloud, id: nonmetric/own-start/cloud, shows: How close the target's own start gets., init: null, jitter: null}
   - {<<: *near, id: nonmetric/own-start/ordinal, shows: A table that has a perfect map., init: null, power: 2}

@@ -60,7 +60,7 @@ def read(path: Path, must_exist: bool = True) -> "Baseline":
 def _sweeps(suite: Suite) -> dict[tuple[str, str], list[str]]:
     """The cases of each sweep, by wildcard and operation."""
     members = defaultdict(list)
-    for case in suite.everything:
+    for case in suite.known:
         if case.swept:
             members[case.id.partition("[")[0] + "[*]", case.operation].append(case.id)
     return members
@@ -151,7 +151,7 @@ def mended(result: Result, entries: dict[Key, Excuse]) -> list[Stale]:
 
 
 def orphans(entries: dict[Key, Excuse], suite: Suite) -> list[Stale]:
-    operations = {case.id: case.operation for case in suite.everything}
+    operations = {case.id: case.operation for case in suite.known}
     return [Stale(*key, "matches no case") for key in entries if operations.get(key[0]) != key[1].partition(".")[0]]
 
 

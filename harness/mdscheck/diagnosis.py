@@ -3,7 +3,6 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
@@ -13,9 +12,9 @@ from mdscheck.faults.fault import Fault, Lab, Symptom, aspect, call
 from mdscheck.operations.gram import CHEAP_UP_TO
 from mdscheck.operations.problem import failed, shifted
 from mdscheck.protocol import Session
-from mdscheck.report import Check
+from mdscheck.report import Cause, Check
 from mdscheck.requirements import BY_ID
-from mdscheck.trial import LATER_CALL, Plan, Trial, judge
+from mdscheck.trial import LATER_CALL, Plan, Trial, judge, judge_reply
 from mdsref.bounds import norm
 
 T = TypeVar("T")
@@ -31,14 +30,6 @@ _SAME_MISS = "A model of this fault misses the same requirements by the same amo
 _UNKNOWN = "The cause is unknown: no model of a known fault explains these answers."
 
 
-@dataclass(frozen=True)
-class Cause:
-    id: str
-    title: str
-    fix: str = ""
-    evidence: str = ""
-
-
 def symptoms(trial: Trial) -> list[Symptom]:
     groups: dict[str, list[Check]] = defaultdict(list)
     for check in trial.checks:
@@ -48,8 +39,9 @@ def symptoms(trial: Trial) -> list[Symptom]:
     for name, checks in groups.items():
         requests = trial.plan.requests
         if name == LATER_CALL:
-            plan = Plan(trial.case, trial.plan.problems[1:])
-            alone = Trial(plan, trial.replies[1:], judge(plan, trial.replies[1:]))
+            later = zip(trial.plan.problems[1:], trial.replies[1:], strict=True)
+            calls = (Trial(Plan(trial.case, [other]), [reply], judge_reply(other, reply)) for other, reply in later)
+            alone = next(one for one in calls if failed(one.checks))
             wrong = [check for check in alone.checks if check.status == "fail" and check.level == "MUST"]
             found.append(Symptom(alone, wrong, checks, requests))
         else:
@@ -68,12 +60,12 @@ def diagnose(
     with np.errstate(all="ignore"):
         for (operation, _), group in groups.items():
             right = [trial for trial in passes if trial.case.operation == operation]
-            found += _Search(operation, _sample(right), session).causes(group)
+            found += _Search(operation, right, session).causes(group)
     return found
 
 
-def _sample(items: Sequence[T]) -> list[T]:
-    return list(items[:: -(-len(items) // _SAMPLE) or 1])
+def _sample(items: Sequence[T], most: int = _SAMPLE) -> list[T]:
+    return list(items[:: -(-len(items) // most) or 1])
 
 
 class _Search:
@@ -113,23 +105,16 @@ class _Search:
         for (requirement, plain), group in by_rule.items():
             rule = BY_ID[requirement]
             unknown = "The cause is unknown, beyond the message below." if rule.name == "answers" else _UNKNOWN
-            found.append(
-                (
-                    Cause(
-                        rule.name if plain else f"unexplained-{rule.name}",
-                        rule.failure,
-                        rule.fix * plain,
-                        "" if plain else unknown,
-                    ),
-                    group,
-                )
-            )
+            if plain:
+                found.append((Cause(rule.name, rule.failure, rule.fix), group))
+            else:
+                found.append((Cause(f"unexplained-{rule.name}", rule.failure, evidence=unknown), group))
         return found
 
     def _explain(self, pending: list[Symptom], restart: bool) -> tuple[Fault | None, list[Symptom]]:
         first, sample = pending[0], [pending[0], *_sample([s for s in pending[1:] if s.problem.n <= _LARGE])]
         candidates = [fault for fault in self.faults if self._evidence(fault, first)]
-        scores = [self._support(fault, sample) for fault in candidates]
+        scores = [self._support(fault, sample, len(pending)) for fault in candidates]
         if any(scores):
             best = candidates[scores.index(max(scores))]
             return best, [symptom for symptom in pending if self._evidence(best, symptom)]
@@ -141,14 +126,17 @@ class _Search:
                 return history, alike
         return None, []
 
-    def _support(self, fault: Fault, sample: list[Symptom]) -> float:
-        """How many sampled failures a fault explains, less a little for each failure that it wrongly predicts."""
+    def _support(self, fault: Fault, sample: list[Symptom], failures: int) -> float:
+        """How many sampled failures a fault explains; 0 if the target contradicts most of what its model predicts."""
         agreed = sum(bool(self._evidence(fault, symptom)) for symptom in sample)
-        if fault.sign and not fault.either:
+        if fault.sign and (not fault.either or fault.sign(sample[0], self.lab)):
             return agreed
-        trials = [*(symptom.trial for symptom in sample), *self.passes]
-        predicted = sum(failed(self._model(fault, trial).checks) for trial in trials)
-        return agreed - max(predicted - agreed, 0) / 100 if 3 * agreed >= predicted else 0
+        passes = _sample(self.passes, 5 * _SAMPLE)
+        differ = sum(failed(self._model(fault, symptom.trial).checks) for symptom in sample) - agreed
+        absent = sum(failed(self._model(fault, trial).checks) for trial in passes)
+        # Both samples are scaled to the cases that they stand for.
+        contradicted = absent * len(self.passes) / max(len(passes), 1) > agreed * failures / len(sample)
+        return 0 if contradicted or differ > 2 * agreed else agreed - (differ + absent) / 1000
 
     def _model(self, fault: Fault, trial: Trial) -> Trial:
         key = fault.id, id(trial)

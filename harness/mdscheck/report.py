@@ -86,6 +86,15 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
         return min((check.digits for check in self.checks if check.digits is not None), default=None)
 
 
+class Cause(msgspec.Struct, frozen=True):
+    """What a diagnosis concludes."""
+
+    id: str
+    title: str
+    fix: str = ""
+    evidence: str = ""
+
+
 class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     """All failures of one level that share a cause, and the smallest case that shows it.
 

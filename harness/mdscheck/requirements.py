@@ -140,7 +140,8 @@ RULES = (
          "A perfect start stays perfect.",
          "a perfect start is spoiled"),
     Rule("converges", "MUST", _STRESS,
-         "From near a known minimum, 90% of the excess squared stress is removed; 99% if a metric fit can be perfect.",
+         "From near a known minimum, 90% of the excess squared stress is removed. From its own start, the "
+         "target ends near some minimum.",
          "the method does not approach a nearby minimum"),
     Rule("guttman", "MUST", ("metric",),
          "One step of a target that declares SMACOF is the Guttman transform.",
@@ -154,7 +155,7 @@ RULES = (
     Rule("missing", "MUST", _STRESS,
          "A target that declares missing values meets every requirement with them.",
          "missing values are mishandled"),
-    Rule("spread", "MUST", ("nonmetric",),
+    Rule("spread", "MUST", _STRESS,
          "The map does not collapse to a point.",
          "the map collapses to a point"),
     Rule("ordinal", "SHOULD", ("nonmetric",),

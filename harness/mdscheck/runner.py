@@ -3,28 +3,25 @@
 import contextlib
 import math
 import os
-import shlex
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
 from mdscheck.cases.case import Case
 from mdscheck.cases.loader import digest
 from mdscheck.errors import MdscheckError
+from mdscheck.findings import Outcome, explained, result_of
 from mdscheck.protocol import Hello, Reply, Session
-from mdscheck.report import Finding, Result, TargetReport, prominence, smallness, verdict
-from mdscheck.reproducer import reproducer
+from mdscheck.report import TargetReport, verdict
 from mdscheck.selection import Suite, in_shard
 from mdscheck.targets.resolve import Target
-from mdscheck.trial import Plan, Trial, attempt
+from mdscheck.trial import Plan, attempt
 
 Progress = Callable[[str, int, int], None]
 """Called with the target's name, the number of cases done, and the total."""
@@ -59,7 +56,7 @@ class Run:
             cases = [case for case in served if in_shard(case.id, self.shard)]
             self.suite.audit(cases)
             outcomes = self._attempt_all(cases, sessions, pool)
-            results, findings = self.explain(outcomes, sessions[0])
+            results, findings = explained(outcomes, sessions[0], self.target.spec, self.suite.paths)
         if results and self.shard[1] == 1 and not any(result.judged for result in results):
             raise MdscheckError(f"{self.hello.name} skips every selected case: {results[0].checks[0].detail}")
         hello = self.hello
@@ -91,12 +88,10 @@ class Run:
             )
         return served
 
-    def _attempt_all(
-        self, cases: list[Case], sessions: list[Session], pool: ThreadPoolExecutor
-    ) -> list[tuple[Result, Trial | None]]:
+    def _attempt_all(self, cases: list[Case], sessions: list[Session], pool: ThreadPoolExecutor) -> list[Outcome]:
         conventions = self.hello.declared()
         order = {case.id: i for i, case in enumerate(self.suite.everything)}
-        outcomes: dict[str, tuple[Result, Trial | None]] = {}
+        outcomes: dict[str, Outcome] = {}
         recorded: dict[str, list[tuple[str, str, Reply]]] = {}
         # Workers take cases from both ends, so that large ones overlap with small ones.
         waiting = deque(sorted(cases, key=_size))
@@ -128,74 +123,6 @@ class Run:
         if self.calls is not None:
             self.calls += [call for case in cases for call in recorded[case.id]]
         return [outcomes[case.id] for case in cases]
-
-    def explain(
-        self, outcomes: Sequence[tuple[Result, Trial | None]], session: Session
-    ) -> tuple[list[Result], list[Finding]]:
-        """The results with a cause on every failed check, and one finding for each cause."""
-        results = {result.case: result for result, _ in outcomes}
-        failing = sorted(((r, t) for r, t in outcomes if t and r.failures()), key=lambda pair: smallness(pair[0]))
-        if not failing:
-            return list(results.values()), []
-        from mdscheck.diagnosis import diagnose, symptoms
-
-        passes = [t for r, t in outcomes if t and t.answer and not r.failures("MUST") and not t.problem.umbrella()]
-        findings = []
-        for cause, group in diagnose([s for _, trial in failing for s in symptoms(trial)], passes, session):
-            first = group[0]
-            level, operation = first.checks[0].level, first.case.operation
-            name = f"{operation}/{cause.id}/{level.lower()}"
-            for symptom in group:
-                result = results[symptom.case.id]
-                checks = [replace(c, cause=name) if c in symptom.cited else c for c in result.checks]
-                results[result.case] = replace(result, checks=checks)
-            findings.append(
-                Finding(
-                    cause=name,
-                    level=level,
-                    operation=operation,
-                    title=cause.title,
-                    count=len({symptom.case.id for symptom in group}),
-                    requirements=sorted({check.requirement for symptom in group for check in symptom.cited}),
-                    smallest=first.case.id,
-                    detail=first.cited[0].detail,
-                    evidence=cause.evidence,
-                    fix=cause.fix,
-                    reproducer=reproducer(session.hello, first.requests),
-                    command=self._command(first.case),
-                )
-            )
-        return list(results.values()), sorted(findings, key=prominence)
-
-    def _command(self, case: Case) -> str:
-        words = ["mdscheck", "show", case.id, *filter(None, [self.target.spec])]
-        if self.target.spec.startswith("py:") and case.operation != "classical":
-            words += ["--operation", case.operation]
-        return shlex.join(words + [word for path in self.suite.paths for word in ("--cases", path)])
-
-
-def result_of(trial: Trial, order: int) -> Result:
-    case, problem, answer = trial.case, trial.problem, trial.answer
-    failures = [check for check in trial.checks if check.status == "fail"]
-    wrong = any(check.level == "MUST" for check in failures)
-    right = answer is not None and not wrong and not problem.umbrella()
-    with np.errstate(all="ignore"):
-        sketch, freedom = problem.sketch(answer) if answer and right else ([], "")
-        picture = problem.picture(answer) if wrong and trial.replies and not problem.defect else None
-    scale = case.number("scale") if case.entry.scale else None
-    return Result(
-        case=case.id,
-        operation=case.operation,
-        n=problem.n,
-        order=order,
-        checks=trial.checks,
-        seconds=round(trial.seconds, 5),
-        scale=None if scale is None else round(math.log2(scale.numerator) - math.log2(scale.denominator), 2),
-        sketch=sketch,
-        freedom=freedom,
-        log="\n".join(reply.log for reply in trial.replies if reply.log)[: None if failures else 200],
-        picture=picture,
-    )
 
 
 def _size(case: Case) -> int:

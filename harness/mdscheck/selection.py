@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from mdscheck.audit import audit
@@ -59,6 +60,12 @@ class Suite:
             filters = [f"the operation {operation}"] * bool(operation) + [f"the pattern {pattern!r}"] * bool(pattern)
             raise MdscheckError(f"no case is selected{' by ' * bool(filters)}{' and '.join(filters)}")
         return cls(everything, chosen, paths)
+
+    @cached_property
+    def known(self) -> list[Case]:
+        """The cases that a baseline may name. Running other cases in place of the suite only filters it out."""
+        ids = {case.id.partition("[")[0] for case in self.everything}
+        return self.everything + [case for case in (load() if self.paths else ()) if case.entry.id not in ids]
 
     def audit(self, cases: Sequence[Case]) -> None:
         """Users' cases are checked in full. The tests do that for the built-in ones."""

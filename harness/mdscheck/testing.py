@@ -12,11 +12,12 @@ from mdscheck import baseline as baselines
 from mdscheck.api import DEFAULT_TIMEOUT
 from mdscheck.cases.case import Case
 from mdscheck.errors import MdscheckError
+from mdscheck.findings import explained, result_of
 from mdscheck.output import one_line
 from mdscheck.render.terminal import describe
 from mdscheck.render.words import new_findings
 from mdscheck.report import TargetReport
-from mdscheck.runner import Run, result_of, started
+from mdscheck.runner import Run
 from mdscheck.selection import Suite
 from mdscheck.targets.resolve import resolve
 from mdscheck.trial import Plan, attempt
@@ -44,7 +45,9 @@ def conformance(
         suite = Suite.select(cases, operation, pattern)
         known = baselines.read(Path(baseline)).expanded(suite) if baseline else {}
         run = Run(stack.enter_context(resolve(target, operation, timeout)), suite, strict)
-        (session,), _ = stack.enter_context(started(run.target, 1))
+        session = run.target.session()
+        stack.callback(session.close)
+        session.start()
         served = run.served(session.hello)
     except MdscheckError as error:
         raise pytest.fail.Exception(f"mdscheck: {error}", pytrace=False) from None
@@ -63,7 +66,7 @@ def conformance(
         result = baselines.marked(result_of(trial, 0), known)
         deciding = result.failures(None if strict else "MUST")
         if not all(check.known for check in deciding):
-            results, findings = run.explain([(result, trial)], session)
+            results, findings = explained([(result, trial)], session, run.target.spec, suite.paths)
             report = TargetReport(
                 name=session.hello.name, verdict="fail", strict=strict, findings=findings, results=results
             )

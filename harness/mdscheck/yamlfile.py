@@ -82,7 +82,7 @@ class Document:
             if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause):
                 place, cause = (*place, unknown[1]), _unknown_key(unknown[1], kind)
             elif names := [step for step in place if isinstance(step, str)]:
-                cause = f"{names[-1]}: {cause}"
+                cause = f"{names[-1]}: {plain_words(cause, names[-1], kind)}"
             raise self.error(place, cause) from None
 
     def _node(self, event: Any, depth: int) -> _Node:
@@ -133,6 +133,32 @@ class Document:
             raise self._at(line, f"more than {MAX_VALUES:,} values, counting what aliases expand to")
         if depth > MAX_DEPTH:
             raise self._at(line, f"nested more than {MAX_DEPTH} levels deep")
+
+
+def plain_words(cause: str, key: str, kind: type) -> str:
+    """A decoding error in YAML's terms, with the choices where a key has some."""
+    if cause.startswith("Invalid enum value"):
+        schemas = (schema.get("properties", {}).get(key, {}) for schema in msgspec.json.schema(kind)["$defs"].values())
+        choices = [
+            choice for schema in schemas for one in schema.get("anyOf", [schema]) for choice in one.get("enum", ())
+        ]
+        return f"{cause.removeprefix('Invalid enum value ')} is not one of {', '.join(map(str, choices))}"
+    terms = {
+        "str": "a single value",
+        "array": "a list",
+        "object": "a mapping",
+        "bool": "true or false",
+        "null": "nothing",
+    }
+
+    def translated(match: re.Match[str]) -> str:
+        return " or ".join(terms.get(word, word) for word in match[1].removesuffix(" | null").split(" | "))
+
+    return (
+        re.sub(r"`([\w |]+)`", translated, cause)
+        .replace("Expected", "expected")
+        .replace("Object missing required field", "missing the key")
+    )
 
 
 def _unknown_key(key: str, kind: type) -> str:

@@ -7,11 +7,15 @@ from mdscheck.fuzzing.search import explore, fuzz
 from mdscheck.requirements import OPERATIONS
 from support import Inline, cli, failures
 
-EXPOSED = ["picked-by-magnitude", "pca-uncentred", "singular-values", "stale-stress", "row-order"]
-EXPOSED += ["single-pass", "no-reflections", "mutual-neighbours"]
+EXPOSED = ["classical/picked-by-magnitude", "features/pca-uncentred", "eigen/singular-values", "metric/stale-stress"]
+EXPOSED += ["nonmetric/row-order", "isotonic/single-pass", "procrustes/no-reflections", "isomap/mutual-neighbours"]
 
 
-@pytest.mark.parametrize("fault", [fault for fault in FAULTS if fault.id in EXPOSED], ids=lambda fault: fault.operation)
+@pytest.mark.parametrize(
+    "fault",
+    [fault for fault in FAULTS if f"{fault.operation}/{fault.id}" in EXPOSED],
+    ids=lambda fault: fault.operation,
+)
 def test_a_fault_is_found_shrunk_and_saved(fault, tmp_path):
     target = Inline(fault.model, fault.operation).target
     found = fuzz(target, seed=1, out=tmp_path, examples=500)

@@ -45,7 +45,9 @@ class Project:
 
     def pytest(self, *words):
         command = [sys.executable, "-m", "pytest", "-q", "-rfx", "-p", "no:cacheprovider", *words]
-        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, encoding="utf-8")
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, encoding="utf-8")
+        assert done.stderr == ""
+        return done
 
 
 @pytest.fixture
@@ -96,6 +98,14 @@ def test_an_entry_for_no_case_fails_and_one_marked_rounding_may_go_either_way(pr
     project.edit("known.yaml", "documented/collinear", "documented/gone")
     assert "matches no case" in project("run").stdout
     assert "test_mds[baseline]" in project.pytest().stdout
+
+
+def test_other_cases_leave_the_suites_entries_alone(project):
+    (project.folder / "mine.yaml").write_text("version: 1\ncases: [{id: documented-by-me, distances: [3, 4, 5]}]")
+    before = project.baseline.read_text()
+    for more in ([], ["--update-baseline"]):
+        assert project("run", "--cases", "mine.yaml", *more).returncode == 0
+    assert project.baseline.read_text() == before
 
 
 def test_a_damaged_baseline_is_not_overwritten(project):

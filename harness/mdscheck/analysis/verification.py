@@ -13,9 +13,9 @@ from mdscheck.files import Map, Source, Table, read_map, read_table
 from mdscheck.operations.classical import Classical
 from mdscheck.operations.gramjudge import gram_distance
 from mdscheck.operations.pictures import rotation
-from mdscheck.operations.problem import SINGLE_EPS, failed, shifted
+from mdscheck.operations.problem import SHOULD_LIMIT, SINGLE_EPS, failed, shifted
 from mdscheck.protocol import Answer
-from mdscheck.report import Check, Picture
+from mdscheck.report import Cause, Check, Picture
 from mdscheck.trial import Plan, Trial, judge_answer
 from mdsref.bounds import norm
 
@@ -86,10 +86,12 @@ def verify(
         return msgspec.structs.replace(first, second=other, alignment=_aligned(maps, first, other))
 
 
-def _slack(saved: Map) -> float:
+def _slacks(saved: Map) -> tuple[float, float]:
+    """How far saving can have moved the whole map, and any one point."""
     bound = np.nan_to_num(saved.rounding.bound(saved.values))
     largest = float(bound.max(initial=0))
-    return largest * norm(bound / largest) if largest else 0.0
+    rows = np.linalg.norm(bound / (largest or 1), axis=1)
+    return largest * norm(rows), largest * float(rows.max())
 
 
 def _judged(problem: Classical, answer: Answer) -> tuple[Verdict, list[Check]]:
@@ -101,43 +103,57 @@ def _judged(problem: Classical, answer: Answer) -> tuple[Verdict, list[Check]]:
     return "fail" if failed(checks) else "pass" if enough else "undecided", checks
 
 
+def _in_single_precision(problem: Classical, answer: Answer) -> tuple[Verdict, list[Check]]:
+    """On a large table its tolerance is too wide for a verdict, but a right map usually meets a narrower one."""
+    decidable = 0.99e-3 * float(problem.known().values[0]) / (SHOULD_LIMIT * problem.gram.unit(1) or 1)
+    narrow = _judged(problem.in_single_precision(min(SINGLE_EPS, decidable / 4)), answer)
+    return narrow if narrow[0] == "pass" else _judged(problem.in_single_precision(), answer)
+
+
+def _near_miss(problem: Classical, answer: Answer, table: Table) -> Cause | None:
+    """Ways in which a map can be right for a slightly different question."""
+    if _in_single_precision(problem, answer)[0] == "pass":
+        evidence = "It is right to the accuracy of single precision, which is less than the digits that it has."
+        return Cause("single", "the work was done in single precision", "Compute in doubles.", evidence)
+    leeway = float(table.rounding.bound(table.values.max(keepdims=True)).item())
+    if not table.rounding.looks_exact and _judged(problem.loosened(leeway=leeway), answer)[0] != "fail":
+        evidence = f"It fits a table within the rounding of this one ({table.rounding.description})."
+        return Cause(
+            "table", "the map was made before the table was saved", "Save the table with more digits.", evidence
+        )
+    return None
+
+
 def _verified(table: Table, saved: Map, announce: Callable[[str], object]) -> Verification:
     announce("judging")
-    answer, notes = Answer({"Y": saved.values}), [f"Table: {note}" for note in table.notes]
-    notes += [f"Map: {note}" for note in saved.notes]
-    args = {"D": table.values, "k": saved.values.shape[1]}
-    exact = Classical(args, Conventions()).loosened(leeway=table.asymmetry)
+    answer = Answer({"Y": saved.values})
+    notes = [f"Table: {note}" for note in table.notes] + [f"Map: {note}" for note in saved.notes]
+    exact = Classical({"D": table.values, "k": saved.values.shape[1]}, Conventions()).loosened(leeway=table.asymmetry)
     exact.known(complete=False)  # computed once, before the problem is copied
-    problem = exact.loosened(slack=_slack(saved))
+    problem = exact.loosened()
+    problem.slack, problem.row_slack = _slacks(saved)
     verdict, checks = _judged(problem, answer)
     if verdict == "undecided" and (as_exact := _judged(exact, answer))[0] == "pass":
         verdict, checks = as_exact
-    if verdict == "fail" and saved.rounding.epsilon == SINGLE_EPS:
+    if verdict == "fail" and SINGLE_EPS in (table.rounding.epsilon, saved.rounding.epsilon):
+        verdict, checks = _in_single_precision(problem, answer)
         problem = problem.in_single_precision()
-        verdict, checks = _judged(problem, answer)
-        notes.append("The map is in single precision, and is judged to that precision.")
-    if verdict == "fail" and not table.rounding.looks_exact:
-        leeway = float(table.rounding.bound(table.values.max(keepdims=True)).item())
-        if _judged(problem.loosened(leeway=leeway), answer)[0] == "pass":
-            notes.append(
-                f"The map fits a table within the rounding of this one ({table.rounding.description}). "
-                "If it was made before the table was saved, save the table with more digits."
-            )
+        notes.append("The table or the map is in single precision, so the map is judged to that precision.")
 
-    cause, title, evidence, fix = _diagnosed(problem, answer, checks) if verdict == "fail" else ("",) * 4
-    picture, freedom, true_map = (
-        problem.picture(answer),
-        problem.freedom(),
-        np.ldexp(problem.true_map(), problem.shift),
-    )
+    cause = _diagnosed(problem, answer, checks) if verdict == "fail" else Cause("", "")
+    if verdict == "fail" and not cause.id.startswith(("stretched", "root-of-negative")):
+        cause = _near_miss(problem, answer, table) or cause
+    picture, freedom = problem.picture(answer), problem.freedom()
+    true_map = np.ldexp(problem.true_map(), problem.shift)
     del exact, problem  # the Gram matrix makes room for the sorted distances
 
     announce("stress")
     stress = measure_stress(table.values, saved.values) if np.isfinite(saved.values).all() else None
-    stressed = cause == "stress-for-classical"
-    if cause.startswith("unexplained") and stress and stress.stress_1 is not None:
+    stressed = cause.id == "stress-for-classical"
+    if cause.id.startswith("unexplained") and stress and stress.stress_1 is not None:
+        # Where the classical map is itself perfect, a stress method shows only by stopping a little short.
         classical = measure_stress(table.values, true_map).stress_1 or 0
-        stressed = stress.stress_1 < max(0.98 * classical, 0.01)
+        stressed = stress.stress_1 < 0.98 * classical or (classical < 1e-6 and stress.stress_1 < 0.01)
     return Verification(
         table=table.name,
         name=saved.name,
@@ -146,9 +162,9 @@ def _verified(table: Table, saved: Map, announce: Callable[[str], object]) -> Ve
         verdict=verdict,
         rounding=saved.rounding.description,
         checks=checks,
-        cause=title,
-        evidence=evidence,
-        fix=fix * (not stressed),
+        cause=cause.title,
+        evidence=cause.evidence,
+        fix=cause.fix * (not stressed),
         stress=stress,
         looks_like_stress=stressed,
         freedom=freedom,
@@ -157,13 +173,12 @@ def _verified(table: Table, saved: Map, announce: Callable[[str], object]) -> Ve
     )
 
 
-def _diagnosed(problem: Classical, answer: Answer, checks: list[Check]) -> tuple[str, ...]:
+def _diagnosed(problem: Classical, answer: Answer, checks: list[Check]) -> Cause:
     from mdscheck.diagnosis import diagnose, symptoms
 
     (case,) = parse("verify", "{version: 1, cases: [{id: verify}]}")
     trial = Trial(Plan(case, [problem]), [answer], [check for check in checks if check.level == "MUST"])
-    cause = diagnose(symptoms(trial), [], None)[0][0]
-    return cause.id, cause.title, cause.evidence, cause.fix
+    return diagnose(symptoms(trial), [], None)[0][0]
 
 
 def _aligned(maps: list[Map], first: Verification, second: Verification) -> Alignment | None:
@@ -174,7 +189,7 @@ def _aligned(maps: list[Map], first: Verification, second: Verification) -> Alig
     A, B = (shifted(saved.values[:, :k], shift) for saved in maps)
     R, size = rotation(A, B), max(norm(A), norm(B)) or 1
     eps = max(saved.rounding.epsilon for saved in maps)
-    slack = float(np.ldexp(sum(map(_slack, maps)), -shift)) + 1024 * len(A) ** 0.5 * eps * size
+    slack = float(np.ldexp(sum(_slacks(saved)[0] for saved in maps), -shift)) + 1024 * len(A) ** 0.5 * eps * size
     # Columns for zero eigenvalues hold noise, whose signs mean nothing.
     real = np.minimum(*(np.linalg.norm(Y, axis=0) for Y in (A, B))) > (slack * size) ** 0.5
     relation: Relation

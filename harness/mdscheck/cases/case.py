@@ -86,8 +86,11 @@ class Case:
         texts = getattr(self.entry, name)
         if texts is None:
             raise self.error((), f"{name} is missing")
+        return self._typed(self.values(texts, (name,)), name, exact)
+
+    def _typed(self, values: Any, name: str, exact: bool) -> Array:
         try:
-            return np.array(self.values(texts, (name,)), dtype=object if exact else float)
+            return np.array(values, dtype=object if exact else float)
         except OverflowError:
             raise self.error(name, f"{name} holds a number beyond the range of doubles") from None
 
@@ -97,9 +100,9 @@ class Case:
 
     def pairs(self, name: str, n: int, widths: tuple[int, ...], exact: bool = False) -> list[tuple[Any, ...]]:
         """Rows that start with two object numbers, counted from 0."""
-        rows = self.matrix(name, exact).tolist()
+        rows = [self.values(row, (name, i)) for i, row in enumerate(getattr(self.entry, name))]
         for i, row in enumerate(rows):
             if len(row) not in widths or not all(0 <= index < n and index % 1 == 0 for index in row[:2]):
                 size = " or ".join(map(str, widths))
                 raise self.error((name, i), f"expected {size} entries, the first two from 0 to {n - 1}")
-        return [(int(row[0]), int(row[1]), *row[2:]) for row in rows]
+        return [(int(i), int(j), *self._typed(rest, name, exact)) for i, j, *rest in rows]

@@ -15,7 +15,7 @@ from mdscheck.cases.case import Case
 from mdscheck.cases.expressions import names
 from mdscheck.cases.format import VERSION, CaseFile, Entry
 from mdscheck.errors import MdscheckError
-from mdscheck.yamlfile import Document
+from mdscheck.yamlfile import Document, plain_words
 
 MAX_CASES = 100_000
 
@@ -94,7 +94,8 @@ def _values(whole: Case, name: str) -> list[str]:
         try:
             msgspec.convert(values, list[_FIELD_TYPES[name]])  # type: ignore[valid-type]
         except msgspec.ValidationError as error:
-            raise whole.error(("sweep", name), f"{name}: {str(error).partition(' - at')[0]}") from None
+            cause = plain_words(str(error).partition(" - at")[0], name, CaseFile)
+            raise whole.error(("sweep", name), f"{name}: {cause}") from None
     elif name in _FIELD_TYPES or name not in _words(whole.entry):
         raise whole.error(("sweep", name), f"{name!r} is neither a key to sweep nor used in an expression")
     return values

@@ -87,7 +87,7 @@ def stretched(symptom: Symptom, lab: Lab) -> str | None:
         and isinstance(symptom.problem, GramProblem)
         and (lab.session is None or abs(found - 1) < 1e-3 or _has_shape(symptom.problem))
     )
-    return f"Divided by {found:.9g}, the map is right." if telling else None
+    return f"Divided by {found:.15g}, the map is right." if found and telling else None
 
 
 def _has_shape(problem: GramProblem) -> bool:
@@ -99,6 +99,29 @@ def off_centre(symptom: Symptom, lab: Lab) -> str | None:
     found = _map_is_wrong(symptom)
     cured = found and _right(found[0], found[1] - found[1].mean(axis=0))
     return "Moved so that its centroid is at the origin, the map is right." if cured else None
+
+
+def rows_reordered(symptom: Symptom, lab: Lab) -> str | None:
+    if not (found := _map_is_wrong(symptom)) or found[0].freedom() == "a tie across the cut":
+        return None
+    problem, Y = found
+    have, want = (np.linalg.norm(Z, axis=1) for Z in (np.ldexp(Y, -problem.shift), problem.true_map()))
+    restored = np.empty_like(Y)
+    restored[np.argsort(want)] = Y[np.argsort(have)]
+    moved = int((restored != Y).any(axis=1).sum())
+    return f"With {moved} rows moved, the map is right." if _right(problem, restored) else None
+
+
+def other_axes(symptom: Symptom, lab: Lab) -> str | None:
+    statuses = {check.requirement: check.status for check in symptom.trial.checks}
+    if (statuses.get("classical.spectrum"), statuses.get("classical.subspace")) != ("fail", "pass"):
+        return None
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    problem, known = found[0], found[0].known()
+    kept = np.linalg.svd(np.ldexp(found[1], -problem.shift), compute_uv=False) ** 2
+    skipped = len(kept) and 1e-3 * known.values[0] < kept[-1] < 0.99 * known.values[len(kept) - 1]
+    return "Each axis is an eigenvector of the right length, and a longer one is left out." if skipped else None
 
 
 def negative_axis(symptom: Symptom, lab: Lab) -> str | None:
@@ -185,7 +208,7 @@ def few_digits(symptom: Symptom, lab: Lab) -> str | None:
     if not (found := _map_is_wrong(symptom)):
         return None
     problem, Y = found
-    if not Y.any() or abs(Y).max() > 1e3:
+    if problem.slack or not Y.any() or abs(Y).max() > 1e3:
         return None
     decimals = next((places for places in range(11) if (Y.round(places) == Y).all()), 0)
     if decimals > 1 and _right(problem, Y, slack=0.5 * 10.0**-decimals * Y.size**0.5):

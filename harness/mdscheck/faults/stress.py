@@ -11,6 +11,8 @@ from mdscheck.faults.controls import other_units
 from mdscheck.faults.fault import Fault, Lab, Symptom
 from mdscheck.faults.signs import detail_says
 from mdscheck.operations.stress import StressProblem
+from mdscheck.protocol import Answer
+from mdscheck.trial import judge_reply
 from mdsref.bounds import norm
 from mdsref.numbers import Array
 from mdsref.stress import Formula, disparities, guttman, pair_distances, pairs, square, stress
@@ -99,6 +101,35 @@ def _is_start(symptom: Symptom, lab: Lab) -> str | None:
     if symptom.aspect != "answer" or answer is None or not np.array_equal(answer.values["Y"], init):
         return None
     return None if other_units(symptom, lab) else "The map is the start, bit for bit."
+
+
+def _stops_short(symptom: Symptom, lab: Lab) -> str | None:
+    problem, answer = symptom.problem, symptom.trial.answer
+    if symptom.rule != "converges" or not isinstance(problem, StressProblem) or not answer or problem.start is None:
+        return None
+    again = lab.ask(problem.variant({"init": answer.values["Y"].reshape(problem.start.shape)}))
+    if not isinstance(again, Answer) or any(c.status == "fail" for c in judge_reply(problem, again)[:4]):
+        return None
+    first, second = (problem.misfit(problem.scaled_map(one)) for one in (answer, again))
+    goes_on = second < 0.9 * first and not other_units(symptom, lab)
+    return f"Started again from its own answer, it goes on from {first:.3g} to {second:.3g}." if goes_on else None
+
+
+def _far_from_any_minimum(symptom: Symptom, lab: Lab) -> str | None:
+    problem, answer = symptom.problem, symptom.trial.answer
+    if symptom.rule != "converges" or problem.args["init"] is not None or not answer:
+        return None
+    once = lab.ask(problem.variant({"max_iter": 1}))
+    same = isinstance(once, Answer) and np.array_equal(once.values.get("Y", ()), answer.values["Y"])
+    return "One step and a full run give the same map, which is far from any minimum." if same else None
+
+
+def _random_unless_given(solve: Callable[..., Result], report: Callable[[Array, Array], Any]) -> Callable[..., Result]:
+    def model(D: Array, k: int, init: Array | None, max_iter: int) -> Result:
+        Y = np.random.default_rng(0).standard_normal((len(D), k)) * D.max()
+        return (Y, report(D, Y)) if init is None else solve(D, k, init, max_iter)
+
+    return model
 
 
 def _pulls_missing(symptom: Symptom, lab: Lab) -> str | None:
@@ -190,8 +221,15 @@ FAULTS = [
           _iterating(lambda D, Y: Y + 2.2 * (_step(D, Y) - Y + Y.mean(axis=0))), conventions=_SMACOF),
     Fault("rows-in-turn", "metric", "rows are updated in place, so their order matters",
           "Compute every row of the step from the same map.", _iterating(_rows_in_turn)),
-    Fault("absolute-stop", "metric", "the stopping rule depends on the units",
-          "Stop on the change in stress relative to the stress, or to Σδ².", _absolute_stop),
+    Fault("units", "metric", "the answer depends on the units",
+          "Stop on the change in stress relative to the stress, or to Σδ².", _absolute_stop, other_units),
+    *_both("stops-short", "the iteration stops well short of the minimum",
+           "Tighten the stopping rule, and allow all of max_iter.", _stops_short,
+           lambda D, k, init, max_iter: exemplary.metric(D, k, init, 1),
+           lambda D, k, init, max_iter: exemplary.nonmetric(D, k, init, 1)),
+    *_both("own-start-unused", "the library's own start is returned without iterating",
+           "Iterate from the start, whoever makes it.", _far_from_any_minimum,
+           _random_unless_given(exemplary.metric, _measure), _random_unless_given(exemplary.nonmetric, _stress_1)),
     Fault("weights-ignored", "metric", "the weights are ignored",
           "Use them in the step and in the stress.", _ignoring_weights, conventions={"weights": True}),
     Fault("missing-as-zero", "nonmetric", "a missing pair is fitted as a distance of zero",

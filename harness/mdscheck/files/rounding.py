@@ -87,6 +87,8 @@ def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = ()) -> 
     if not narrow:
         dtype = np.dtype(float)
     rounding = _from_sample(sample, dtype)
+    if (rounding.digits or 0) >= _FULL_DIGITS and (converted := _converted(sample, flat)):
+        return converted
     if rounding.decimals is not None and rounding.digits is not None and rounding.digits <= 12:
         sample = _magnitudes(sample, *_off_the_grid(flat, rounding.decimals, rounding.epsilon))
         rounding = _from_sample(sample, dtype)
@@ -95,6 +97,16 @@ def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = ()) -> 
     if not written and (rounding.digits or 0) >= _FULL_DIGITS:
         return Rounding()
     return _with_trailing_zeros(rounding, written) if sample.size < _FEW_VALUES else rounding
+
+
+def _converted(sample: Floats, flat: Floats) -> Rounding | None:
+    """Short decimals that a change of units has moved by an ulp or two, like 0.08259999999999999."""
+    short = np.array([float(f"{value:.10g}") for value in sample.tolist()])
+    epsilon = 4 * Rounding.epsilon
+    if (abs(short - sample) > epsilon * sample).any():
+        return None
+    rounding = replace(_from_sample(_magnitudes(short), np.dtype(float)), epsilon=epsilon, whole=False)
+    return None if any(map(len, _off_the_grid(flat, rounding.decimals or 0, epsilon))) else rounding
 
 
 def _magnitudes(*parts: ArrayLike) -> Floats:

@@ -52,14 +52,16 @@ class Eigen(SquareProblem):
         unit = self.n * self.eps * size
         doubt = math.sqrt(self.n) * bounds.EPS * size
 
+        miss = float(abs(ordered - known.values).max())
+
         def both() -> str:
             have, want = (listed(values, self.magnitude) for values in (ordered, known.values))
-            return f"the eigenvalues are {have}, and should be {want}"
+            return f"the eigenvalues are {have}, and should be {want} (off by {miss / (size or 1):.2g} ‖B‖)"
 
         residual = float(np.linalg.norm(B @ V - V * given, 2))
         skew = float(np.linalg.norm(V.T @ V - np.eye(self.n), 2))
         checks = [
-            self.bounded("values", float(abs(ordered - known.values).max()), unit, size, both, doubt=known.radius),
+            self.bounded("values", miss, unit, size, both, doubt=known.radius),
             self.bounded(
                 "residual",
                 residual,

@@ -41,6 +41,8 @@ class GramProblem(Problem):
 
     slack = 0.0
     """How far saving can have moved the map, in the Frobenius norm and the table's units."""
+    row_slack = 0.0
+    """How far saving can have moved any one point."""
     leeway = 0.0
     """How far the target's table can be from this one, in any entry."""
 
@@ -50,9 +52,9 @@ class GramProblem(Problem):
         problem.slack, problem.leeway = self.slack + slack, self.leeway + leeway
         return problem
 
-    def in_single_precision(self) -> Self:
+    def in_single_precision(self, eps: float = SINGLE_EPS) -> Self:
         problem = copy.copy(self)
-        problem.eps, problem.limit = SINGLE_EPS, SHOULD_LIMIT
+        problem.eps, problem.limit = eps, SHOULD_LIMIT
         return problem
 
     def variant(self, args: Args) -> Self:

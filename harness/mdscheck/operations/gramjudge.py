@@ -69,6 +69,8 @@ class MapJudge:
         real = self.lengths**2 > problem.limit * self.unit + self.approximation + 4 * self.slack**2
         if not real.any():
             return []
+        if stray := self._stray_point():
+            return [problem.holds("subspace", False, stray)]
         U, s = self.axes[:, real], self.lengths[real]
         R = truth.B @ U - U * s**2
         residuals = np.sqrt((R * R).sum(axis=0))
@@ -87,6 +89,28 @@ class MapJudge:
                 allowance=float(allowances[j]),
             )
         ]
+
+    def _stray_point(self) -> str | None:
+        """The same test row by row, so that one point cannot spend what saving is allowed on all of them.
+
+        For a right map BY = Y(YᵀY). Row i of the difference is bounded by the rounding of row i and
+        by the sizes of row i of B and of Y, which are about √n times smaller than the whole.
+        """
+        problem, Y = self.problem, self.Y
+        if not problem.row_slack:
+            return None
+        B, moved = problem.gram.B, float(np.ldexp(problem.row_slack, -problem.shift))
+        arithmetic = problem.limit * self.unit + self.approximation
+        errors = np.linalg.norm(B @ Y - Y @ (Y.T @ Y), axis=1)
+        bounds = (
+            np.sqrt(np.einsum("ij,ij->i", B, B)) * (self.slack + math.sqrt(self.k * arithmetic))
+            + moved * self.longest**2
+            + (np.linalg.norm(Y, axis=1) + moved) * self.saving
+            + 2 * arithmetic * self.longest * math.sqrt(self.k)
+        )
+        i = int((errors / bounds).argmax())
+        alone = errors[i] / bounds[i] > 1 and np.median(errors / bounds) < 1
+        return f"object {i + 1} of the table is out of place" if alone else None
 
     def _gram(self) -> Check:
         values, k = self.known.values, self.k - int(self.dropped.sum())

@@ -13,23 +13,23 @@ class Metric(StressProblem):
     operation = "metric"
     relations = (*StressProblem.relations, "steps")
     default_formula = "raw"
-    slack = 1e-6
+    rise = 1e-6
 
-    def _step(self, Y: Doubles) -> Doubles:
+    def step(self, Y: Doubles) -> Doubles:
         return guttman(self.table, Y, weights=self.weights, digits=None)
 
     def earlier_maps(self) -> dict[str, Doubles]:
         maps, Y = super().earlier_maps(), self.start
         for step in range(1, min(self.args["max_iter"], 100)):
             if Y is not None:
-                Y = maps[f"SMACOF's iterate {step}"] = self._step(Y)
+                Y = maps[f"SMACOF's iterate {step}"] = self.step(Y)
         return maps
 
     def judge(self, answer: Answer) -> list[Check]:
         checks = super().judge(answer)
         if not self.conventions.smacof or self.args["max_iter"] > 1 or self.start is None or self.may_refuse():
             return checks
-        true, Y = self._step(self.start), self.scaled_map(answer)
+        true, Y = self.step(self.start), self.scaled_map(answer)
         error, size = norm(Y - Y.mean(axis=0) - true), norm(true)
         # Distances taken from inner products are only this well conditioned.
         condition = float(abs(self.start).max() / pair_distances(self.start).min()) ** 2

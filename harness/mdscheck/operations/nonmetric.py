@@ -9,35 +9,27 @@ from mdscheck.operations import validity
 from mdscheck.operations.problem import Quantities, columns, normalised
 from mdscheck.operations.stress import StressProblem
 from mdscheck.protocol import Answer
-from mdscheck.report import Check
 from mdsref.bounds import Doubles, norm
+from mdsref.isotonic import monotone_fit
 from mdsref.numbers import Array
-from mdsref.stress import disparities, pair_distances
-
-COLLAPSE = 2.0**-20
-"""A map has collapsed when it is this much smaller than the table, the start and 1 alike."""
+from mdsref.stress import disparities, guttman, pair_distances, pairs, square
 
 
 class Nonmetric(StressProblem):
     operation = "nonmetric"
     relations = (*StressProblem.relations, "steps", "transformed")
     default_formula = "stress-1"
-    slack = 1e-4
+    rise = 1e-4
 
     def scaled_map(self, answer: Answer) -> Doubles:
         return normalised(columns(answer.values["Y"]).real)
 
-    def judge(self, answer: Answer) -> list[Check]:
-        if not self._used.any():
-            return []
-        Y, init = columns(answer.values["Y"]), self.args["init"]
-        width = float(np.ptp(Y, axis=0).max())
-        sizes = [1.0, float(self._filled.max())] + ([] if init is None else [float(np.ptp(init, axis=0).max())])
-        spread = width > max(COLLAPSE * min(sizes), self.limit * self.eps * float(abs(Y).max()))
-        if not spread and not min(sizes):
-            return [self.skip("spread", "the start is a single point")]
-        check = self.holds("spread", spread, f"the map is {width:.2g} wide")
-        return [check, *super().judge(answer)] if spread else [check]
+    def step(self, Y: Doubles) -> Doubles:
+        goal = pair_distances(Y)
+        used = slice(None) if self.weights is None else self.weights[pairs(self.n)] > 0
+        weights = None if self.weights is None else self.weights[pairs(self.n)][used]
+        goal[used] = monotone_fit(self.used, goal[used], self.conventions.ties, weights)
+        return guttman(square(goal, self.n), Y, weights=self.weights, digits=None)
 
     def related(self, relation: str, order: Array, shift: int) -> Sequence[Self]:
         if relation != "transformed":

@@ -71,6 +71,8 @@ def named(operation: str, result: Any) -> dict[str, Any]:
     if not isinstance(result, dict):
         if len(names) > 1 and (isinstance(result, np.ndarray) or len(result) != len(names)):
             raise TypeError(f"expected the pair ({', '.join(names)})")
+        if names == ("Y",) and isinstance(result, tuple) and np.ndim(result[0]) == 2:
+            raise TypeError("expected the map alone, or a dict with the key 'Y'")
         result = dict(zip(names, result if len(names) > 1 else [result]))  # noqa: B905
     arrays = {key: np.asarray(result[key]) for key in (*names, *EXTRAS) if result.get(key) is not None}
     for key, array in arrays.items():

@@ -57,10 +57,19 @@ def test_stress_is_that_of_the_reference(D):
 
 @pytest.mark.parametrize(
     "name",
-    ["unsquared", "unscaled-axes", "covariance-scaling", "pca-of-rows", "off-centre", "root-of-negative"],
+    [
+        "unsquared",
+        "unscaled-axes",
+        "covariance-scaling",
+        "pca-of-rows",
+        "off-centre",
+        "row-order",
+        "other-axes",
+        "root-of-negative",
+    ],
 )
 def test_the_suites_diagnosis_names_the_cause(tmp_path, table, D, name):
-    (fault,) = [fault for fault in FAULTS if fault.id == name]
+    (fault,) = [fault for fault in FAULTS if (fault.operation, fault.id) == ("classical", name)]
     with np.errstate(invalid="ignore"):
         Y = fault.model(D, 11 if name == "root-of-negative" else 2)
     pd.DataFrame(Y, LABELS).to_csv(tmp_path / "map.csv", float_format="%.7f", na_rep="NaN")
@@ -89,7 +98,8 @@ def test_a_map_of_the_unrounded_table_is_explained():
     D = arguments(family="tree", n=9)["D"]
     found = mdscheck.verify(D.round(4), mds(D, 2))
     assert found.verdict == "fail"
-    assert "before the table was saved" in " ".join(found.notes)
+    assert "before the table was saved" in found.cause
+    assert not found.looks_like_stress
 
 
 @pytest.mark.parametrize("scale", [1e-200, 1e200])
@@ -145,3 +155,32 @@ def test_the_map_that_inspect_writes_verifies(tmp_path, table):
         == 0
     )
     assert "is a right classical map" in cli("verify", table, tmp_path / "m.csv").stdout
+
+
+@pytest.mark.parametrize("n", [30, 700])
+def test_a_single_precision_table_is_judged_to_that_precision(n):
+    from sklearn.manifold import ClassicalMDS
+
+    D = arguments(family="counts", n=n, levels=25, metric="bray-curtis", dtype="float32")["D"]
+    Y = ClassicalMDS(metric="precomputed").fit_transform(D)
+    assert mdscheck.verify(D, Y).verdict == "pass"
+    assert mdscheck.verify(D, 1.001 * Y).verdict != "pass"
+
+
+def test_one_misplaced_point_shows_among_many_with_few_digits():
+    X = np.random.default_rng(0).standard_normal((1000, 3)) * [3, 2, 1]
+    D = cdist(X, X)
+    Y = mds(D, 2).round(2)
+    assert mdscheck.verify(D, Y).verdict == "pass"
+    Y[17, 0] += 0.2
+    assert [c.detail for c in mdscheck.verify(D, Y).checks if c.status == "fail"] == [
+        "object 18 of the table is out of place"
+    ]
+
+
+def test_a_change_of_units_keeps_a_tables_rounding():
+    X = np.random.default_rng(0).standard_normal((30, 3)) * 10
+    found = mdscheck.inspect(cdist(X, X).round(2) / 100)
+    assert (found.verdict, found.dimensions, found.rounding) == ("within_rounding", 3, "4 decimals")
+    assert mdscheck.inspect(np.array([[0, 1, 3], [1, 0, 2], [3, 2, 0]]) * 0.1).euclidean
+    assert not mdscheck.inspect(arguments(family="cycle", n=6)["D"] * 0.1).euclidean

@@ -107,6 +107,8 @@ BOMB = "".join(f"  - &a{i} [{', '.join([f'*a{i - 1}'] * 9) if i else 1}]\n" for 
         ("  - id: a\n    graph: [[0, 1], [2, 3]]\n", ":4: faulty case a: no path joins"),
         ("  - id: a\n    distances: [300]\n    dtype: uint8\n", ":5: faulty case a: the values do not fit"),
         ("  - id: a\n    file: absent.csv\n", ":4: faulty case a:"),
+        ("  - id: a\n    points: [1, 2]\n", ":4: points: expected a list, got a single value"),
+        ("  - id: a\n    turn: left\n", ":4: turn: 'left' is not one of reflection, rotation"),
         ("  - id: a\n", ":3: faulty case a: give exactly one of"),
     ],
 )

@@ -196,6 +196,15 @@ def test_a_chance_choice_within_a_tie_is_right_but_not_repeatable():
     assert (failures(checks), failures(checks, "SHOULD")) == (set(), {"classical.repeatable"})
 
 
+def test_amplified_rounding_is_not_taken_for_row_order():
+    def chaotic(D, k, init, max_iter):
+        chance = np.random.default_rng(list(init.tobytes()))
+        return exemplary.metric(D, k, init + 0.01 * chance.standard_normal(init.shape), max_iter)
+
+    (case,) = [case for case in suite() if case.id == "metric/relabelled"]
+    assert {c.requirement: c.status for c in Inline(chaotic, "metric").checks(case)}["metric.relabelling"] == "skip"
+
+
 def test_another_local_minimum_is_no_fault():
     def elsewhere(D, k, init, max_iter):
         starts = np.random.default_rng(3).standard_normal((20, len(D), k))

@@ -129,14 +129,16 @@ class _Search:
     def _support(self, fault: Fault, sample: list[Symptom], failures: int) -> float:
         """How many sampled failures a fault explains; 0 if the target contradicts most of what its model predicts."""
         agreed = sum(bool(self._evidence(fault, symptom)) for symptom in sample)
-        if fault.sign and (not fault.either or fault.sign(sample[0], self.lab)):
+        if fault.sign and not fault.either:
             return agreed
         passes = _sample(self.passes, 5 * _SAMPLE)
         differ = sum(failed(self._model(fault, symptom.trial).checks) for symptom in sample) - agreed
         absent = sum(failed(self._model(fault, trial).checks) for trial in passes)
         # Both samples are scaled to the cases that they stand for.
         contradicted = absent * len(self.passes) / max(len(passes), 1) > agreed * failures / len(sample)
-        return 0 if contradicted or differ > 2 * agreed else agreed - (differ + absent) / 1000
+        if (contradicted or differ > 2 * agreed) and not (fault.sign and fault.sign(sample[0], self.lab)):
+            return 0
+        return agreed - (differ + absent) / 1000
 
     def _model(self, fault: Fault, trial: Trial) -> Trial:
         key = fault.id, id(trial)

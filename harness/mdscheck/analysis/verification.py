@@ -111,16 +111,15 @@ def _in_single_precision(problem: Classical, answer: Answer) -> tuple[Verdict, l
 
 
 def _near_miss(problem: Classical, answer: Answer, table: Table) -> Cause | None:
-    """Ways in which a map can be right for a slightly different question."""
-    if _in_single_precision(problem, answer)[0] == "pass":
-        evidence = "It is right to the accuracy of single precision, which is less than the digits that it has."
-        return Cause("single", "the work was done in single precision", "Compute in doubles.", evidence)
+    """Ways in which a map that is right to two digits or more can be right for a slightly different question."""
     leeway = float(table.rounding.bound(table.values.max(keepdims=True)).item())
     if not table.rounding.looks_exact and _judged(problem.loosened(leeway=leeway), answer)[0] != "fail":
         evidence = f"It fits a table within the rounding of this one ({table.rounding.description})."
-        return Cause(
-            "table", "the map was made before the table was saved", "Save the table with more digits.", evidence
-        )
+        fix = "Save the table with more digits."
+        return Cause("table", "the map was made before the table was saved", fix, evidence)
+    if _in_single_precision(problem, answer)[0] == "pass":
+        evidence = "It is right to the accuracy of single precision, which is less than the digits that it has."
+        return Cause("single", "the work was done in single precision", "Compute in doubles.", evidence)
     return None
 
 
@@ -141,7 +140,8 @@ def _verified(table: Table, saved: Map, announce: Callable[[str], object]) -> Ve
         notes.append("The table or the map is in single precision, so the map is judged to that precision.")
 
     cause = _diagnosed(problem, answer, checks) if verdict == "fail" else Cause("", "")
-    if verdict == "fail" and not cause.id.startswith(("stretched", "root-of-negative")):
+    close = all((check.digits or 0) >= 2 for check in checks if check.status == "fail")
+    if verdict == "fail" and close and cause.id != "stretched":
         cause = _near_miss(problem, answer, table) or cause
     picture, freedom = problem.picture(answer), problem.freedom()
     true_map = np.ldexp(problem.true_map(), problem.shift)

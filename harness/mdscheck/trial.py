@@ -58,7 +58,7 @@ class Plan:
         """Why this target is not asked, if it is not."""
         first, entry = self.problems[0], self.case.entry
         if entry.dtype not in (None, *hello.dtypes) or entry.layout not in (None, *hello.layouts):
-            return f"the adapter does not pass on {entry.layout or entry.dtype} arrays"
+            return "the adapter does not pass on this type or layout of array"
         if entry.relation == "steps" and not first.conventions.smacof:
             return "the target does not declare SMACOF"
         return next(filter(None, (problem.unsupported() for problem in self.problems)), None)

@@ -217,3 +217,13 @@ def test_text_from_a_target_cannot_drive_the_terminal(tmp_path):
         shown = cli(*words, cwd=tmp_path).stdout
         assert "\\x1b]0;x" in shown
         assert "\x1b" not in shown
+
+
+def test_files_of_format_version_1_still_open():
+    stored = ROOT / "tests/data/version-1"
+    old = mdscheck.load(stored / "report.json").targets[0]
+    replayed = mdscheck.run(
+        f"replay:{stored / 'answers.jsonl'}", pattern="documented/scaled-square", baseline=stored / "baseline.yaml"
+    )
+    assert replayed.passed
+    assert failing(replayed.targets[0]) == failing(old) != set()

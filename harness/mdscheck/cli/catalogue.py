@@ -21,9 +21,9 @@ def targets(options: Namespace) -> int:
             with resolve(name, None, 60) as target, started(target, 1) as (sessions, _):
                 hello = sessions[0].hello
         except MdscheckError:
-            return f"{name:<20}{'missing':<17}{builtin.about}\n{'':37}to get it: {builtin.install}"
+            return f"{name:<20}{'missing':<17}{builtin.about}\n{'':20}to get it: {builtin.install}"
         return (
-            f"{name:<20}{'ready ' + one_line(hello.version):<17}{builtin.about}\n{'':37}{', '.join(hello.operations)}"
+            f"{name:<20}{'ready ' + one_line(hello.version):<17}{builtin.about}\n{'':20}{', '.join(hello.operations)}"
         )
 
     with ThreadPoolExecutor(cores()) as pool:

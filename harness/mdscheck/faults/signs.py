@@ -135,7 +135,8 @@ def negative_axis(symptom: Symptom, lab: Lab) -> str | None:
     turned = (abs(np.linalg.norm(BU, axis=0) / kept - 1) < 0.1) & ((U * BU).sum(axis=0) < 0.99 * kept)
     by_value, by_size = abs(values[: len(kept)]), np.sort(abs(values))[::-1][: len(kept)]
     if len(values) == problem.n:
-        turned &= (values[-1] < -0.8 * kept) & (norm(kept - by_size) <= norm(kept - np.sort(by_value)[::-1]))
+        closer = norm(kept - by_size) <= norm(kept - np.sort(by_value)[::-1]) + 1e-9 * values[0]
+        turned &= (values[-1] < -0.8 * kept) & closer
     else:
         turned &= (U * BU).sum(axis=0) < 0
     turned &= kept > problem.negligible(problem.known())

@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 import sys
 
@@ -205,15 +204,14 @@ def test_scikit_bio(tmp_path, distances, labels):
         assert table.labels == labels
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R")
-def test_r(tmp_path):
+def test_r(tmp_path, need):
     script = """
         m <- as.matrix(dist(cbind(c(0, 8, 2, 12), c(0, 1, 6, 6))))
         dimnames(m) <- rep(list(c("1a", "007", "b c", "NA")), 2)
         write.csv(m, "1"); write.csv2(m, "2"); write.table(m, "3"); write.csv(data.frame(m), "4")
         write.table(m, "5", sep = "\t", quote = FALSE); m[upper.tri(m)] <- NA; write.csv(m, "6")
     """
-    subprocess.run(["Rscript", "-"], input=script, text=True, cwd=tmp_path, check=True)
+    subprocess.run([need("Rscript"), "-"], input=script, text=True, cwd=tmp_path, check=True)
     for name in "123456":
         table = read_table(tmp_path / name)
         assert table.labels == ("1a", "007", "b c", "NA")

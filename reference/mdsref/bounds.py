@@ -105,12 +105,15 @@ def product(A: Doubles, X: Doubles) -> tuple[Doubles, float]:
     return out, EPS * (norm(out) + (n + 1) * rounded)
 
 
-def enclose(B: Doubles, count: int | None = None, error: float = 0.0) -> Enclosure:
-    """At least ``count`` leading eigenvalues (all, if None) of any symmetric matrix within ``error`` of B."""
+def enclose(B: Doubles, count: int | None = None, error: float = 0.0, guess: Doubles | None = None) -> Enclosure:
+    """At least ``count`` leading eigenvalues (all, if None) of any symmetric matrix within ``error`` of B.
+
+    ``guess`` holds columns that may span the leading eigenvectors. It can save time, and is never trusted.
+    """
     n = len(B)
     found = None
     if count is not None and n >= max(_LANCZOS_FROM, 20 * count) and B.any():
-        found = _leading(B, count)
+        found = _leading(B, count, guess)
     if found is None:
         values, vectors = np.linalg.eigh(B)
         values, vectors = values[::-1].copy(), vectors[:, ::-1].copy()
@@ -134,7 +137,7 @@ def _radius(B: Doubles, values: Doubles, V: Doubles) -> float:
     return _SAFETY * (norm(BV) + error + EPS * norm(values)) / math.sqrt(1 - _skew(V))
 
 
-def _leading(B: Doubles, count: int) -> Enclosure | None:
+def _leading(B: Doubles, count: int, guess: Doubles | None) -> Enclosure | None:
     """Find eigenpairs by Lanczos and prove that none larger was missed. None if no proof is found."""
     from scipy.sparse.linalg import ArpackError
 
@@ -142,7 +145,7 @@ def _leading(B: Doubles, count: int) -> Enclosure | None:
     size = norm(B)
     for attempt in range(_LANCZOS_ROUNDS):
         try:
-            more = _lanczos(B, V, size, count if attempt == 0 else 2 * attempt)
+            more = _lanczos(B, V, size, 2 * attempt, None) if attempt else _lanczos(B, V, size, count, guess)
         except ArpackError:
             return None
         V = np.linalg.qr(np.hstack([V, more]))[0]
@@ -165,7 +168,7 @@ def _leading(B: Doubles, count: int) -> Enclosure | None:
     return None
 
 
-def _lanczos(B: Doubles, known: Doubles, size: float, count: int) -> Doubles:
+def _lanczos(B: Doubles, known: Doubles, size: float, count: int, guess: Doubles | None) -> Doubles:
     """Leading eigenvectors orthogonal to ``known``. The shift makes ARPACK's stopping rule absolute."""
     from scipy.linalg.blas import dsymv
     from scipy.sparse.linalg import LinearOperator, eigsh
@@ -178,6 +181,9 @@ def _lanczos(B: Doubles, known: Doubles, size: float, count: int) -> Doubles:
     n = len(B)
     operator: Any = LinearOperator(shape=(n, n), matvec=apply, dtype=np.float64)
     start = np.random.default_rng(known.shape[1]).standard_normal(n)
+    if guess is not None and guess.shape[1] >= count and 0 < norm(guess) < math.inf:
+        # A trace of the random start keeps every eigenvector within reach.
+        start = np.linalg.qr(guess)[0].sum(axis=1) + 1e-13 * start
     _, vectors = eigsh(operator, k=count, which="LA", v0=start, ncv=max(40, 3 * count), maxiter=40)
     return np.asarray(vectors)
 

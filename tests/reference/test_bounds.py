@@ -65,6 +65,14 @@ def test_leading_eigenvalues_agree_with_all_of_them(kind, count):
     assert m < n or kind == "star"
 
 
+@pytest.mark.parametrize("columns", [[0, 1], [0, 2], [3, 4], [-1, -2]])
+def test_a_misleading_guess_changes_no_eigenvalue(columns):
+    B = bounds.gram(families.tree(640, 0) / 16)
+    every = bounds.enclose(B)
+    some = bounds.enclose(B, 2, guess=every.vectors[:, columns])
+    assert abs(some.values[:2] - every.values[:2]).max() <= some.radius + every.radius
+
+
 def test_a_missed_eigenvalue_is_never_certified():
     B = bounds.gram(families.cycle(50) / 16)
     values, vectors = (part[..., ::-1] for part in np.linalg.eigh(B))

@@ -128,7 +128,7 @@ def _verified(table: Table, saved: Map, announce: Callable[[str], object]) -> Ve
     answer = Answer({"Y": saved.values})
     notes = [f"Table: {note}" for note in table.notes] + [f"Map: {note}" for note in saved.notes]
     exact = Classical({"D": table.values, "k": saved.values.shape[1]}, Conventions()).loosened(leeway=table.asymmetry)
-    exact.known(complete=False)  # computed once, before the problem is copied
+    exact.known(complete=False, guess=exact.scaled_map(answer))  # computed once, before the problem is copied
     problem = exact.loosened()
     problem.slack, problem.row_slack = _slacks(saved)
     verdict, checks = _judged(problem, answer)

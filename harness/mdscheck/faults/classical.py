@@ -51,6 +51,11 @@ def _by_magnitude(B: Array, k: int) -> Pairs:
     return values[order], vectors[:, order]
 
 
+def _without_second(B: Array, k: int) -> Pairs:
+    values, vectors = descending(B)
+    return np.delete(values, 1), np.delete(vectors, 1, axis=1)
+
+
 def _absolute_root(values: Array) -> Array:
     return np.asarray(np.sqrt(abs(values)))
 
@@ -204,8 +209,7 @@ FAULTS = [
            "Keep the objects in the order given, or label the rows.",
            signs.rows_reordered, finish=lambda Y, values: Y[np.argsort(Y[:, 0])]),
     Fault("other-axes", "classical", "the axes are true principal axes, but not the leading ones", _BY_VALUE,
-          partial(mds, solve=lambda B, k: tuple(np.delete(part, 1, -1) for part in descending(B))),
-          signs.other_axes, either=True),
+          partial(mds, solve=_without_second), signs.other_axes, either=True),
     _fault("always-planar", "k is ignored, and two axes are returned",
            "Pass k on.", model=lambda D, k: mds(D, 2)),
     _fault("stress-for-classical", "stress is minimised, which is metric and not classical MDS",

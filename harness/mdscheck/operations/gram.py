@@ -80,10 +80,10 @@ class GramProblem(Problem):
     def gram(self) -> GramTruth:
         return gram_truth(self.table, self.shift, self.noise)
 
-    def known(self, complete: bool | None = None) -> Enclosure:
+    def known(self, complete: bool | None = None, guess: Doubles | None = None) -> Enclosure:
         """All the eigenvalues if ``complete``, the leading ones if not, and by default all if that is cheap."""
         complete = self.n <= CHEAP_UP_TO if complete is None else complete
-        return self.gram.enclosure(self.k, complete or self.conventions.oversampling is not None)
+        return self.gram.enclosure(self.k, complete or self.conventions.oversampling is not None, guess)
 
     def in_units(self, eigenvalues: Doubles) -> Doubles:
         return np.ldexp(eigenvalues, 2 * self.shift)
@@ -131,7 +131,7 @@ class GramProblem(Problem):
 
     def judge(self, answer: Answer) -> list[Check]:
         reports = len(answer.values) > 1
-        checks = self.judge_with(self.known(complete=reports), answer)
+        checks = self.judge_with(self.known(reports, guess=self.scaled_map(answer)), answer)
         if self.n <= REFINE_UP_TO and any(check.detail == UNDECIDED for check in checks):
             return self.judge_with(self.gram.refined, answer)
         return checks
@@ -160,7 +160,7 @@ class GramProblem(Problem):
 
     def freedom(self) -> str:
         known = self.known(complete=False)
-        values, negligible = known.values[: self.k + 1], self.negligible(known)
+        values, negligible = np.append(known.values, known.ceiling)[: self.k + 1], self.negligible(known)
         tied = (values[:-1] - values[1:] <= 1e-6 * values[0]) & (values[:-1] > negligible)
         if len(tied) == self.k and tied[-1]:
             return "a tie across the cut"

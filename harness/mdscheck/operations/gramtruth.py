@@ -38,15 +38,15 @@ class GramTruth:
         """u = √n · ε · ‖E‖_F."""
         return math.sqrt(self.n) * eps * self.size
 
-    def enclosure(self, k: int, complete: bool = True) -> Enclosure:
+    def enclosure(self, k: int, complete: bool = True, guess: Doubles | None = None) -> Enclosure:
         """At least k eigenvectors, and either all eigenvalues or at least the leading k."""
-        k = self.n if self.n < _STORE_FROM else min(max(k, 2), self.n)
+        k = self.n if self.n < _STORE_FROM else min(k, self.n)
         complete = complete or self.n < _STORE_FROM
         if found := self._found.get((k, True)) or self._found.get((k, complete)):
             return found
 
         def compute() -> Enclosure:
-            return bounds.enclose(self.B, None if complete else k, self.error)
+            return bounds.enclose(self.B, None if complete else k, self.error, guess)
 
         found = compute() if self.n < _STORE_FROM else self._stored(f"{complete} {self.error}", k, self.B, compute)
         return self._found.setdefault((k, complete), found)

@@ -55,7 +55,7 @@ def run(
             known = known.updated(outcome, suite)
             write(known.path, known.text(suite))
         outcome = known.applied(outcome, suite)
-    return assemble([outcome], {case.id.partition("[")[0]: case.entry.shows for case in suite.chosen})
+    return assemble([outcome], {case.entry.id: case.entry.shows for case in suite.chosen})
 
 
 def assemble(targets: list[TargetReport], shows: dict[str, str]) -> Report:

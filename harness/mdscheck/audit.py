@@ -8,7 +8,7 @@ import numpy as np
 
 from mdscheck.cases import inputs
 from mdscheck.cases.case import Case
-from mdscheck.cases.expressions import stated_rounding
+from mdscheck.cases.expressions import binary_exponent, stated_rounding
 from mdscheck.conventions import Conventions
 from mdscheck.operations import PROBLEMS
 from mdscheck.operations.problem import Problem, Quantities
@@ -56,8 +56,7 @@ def _check_keys(case: Case) -> None:
         raise case.error("relation", f"{case.operation} has the relations {', '.join(kind.relations)}")
     if (entry.relation == "rescaled") != (entry.factor is not None):
         raise case.error("factor", "factor and 'relation: rescaled' go together")
-    factor = case.number("factor", 1)
-    if factor <= 0 or (factor.numerator * factor.denominator).bit_count() != 1:
+    if binary_exponent(case.number("factor", 1)) is None:
         raise case.error("factor", "factor must be a power of two, so that rescaling is exact")
     if case.number("scale", 1) <= 0:
         raise case.error("scale", "scale must be positive")

@@ -62,7 +62,7 @@ def _sweeps(suite: Suite) -> dict[tuple[str, str], list[str]]:
     members = defaultdict(list)
     for case in suite.known:
         if case.swept:
-            members[case.id.partition("[")[0] + "[*]", case.operation].append(case.id)
+            members[case.entry.id + "[*]", case.operation].append(case.id)
     return members
 
 

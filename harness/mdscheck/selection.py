@@ -64,7 +64,7 @@ class Suite:
     @cached_property
     def known(self) -> list[Case]:
         """The cases that a baseline may name. Running other cases in place of the suite only filters it out."""
-        ids = {case.id.partition("[")[0] for case in self.everything}
+        ids = {case.entry.id for case in self.everything}
         return self.everything + [case for case in (load() if self.paths else ()) if case.entry.id not in ids]
 
     def audit(self, cases: Sequence[Case]) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from mdscheck.cases import inputs, seeded
 from mdscheck.cases.case import Case
+from mdscheck.cases.expressions import binary_exponent
 from mdscheck.conventions import Conventions
 from mdscheck.operations import PROBLEMS
 from mdscheck.operations.problem import Problem, failed
@@ -42,8 +43,7 @@ class Plan:
         relation = case.entry.relation
         if relation is None or first.defect:
             return cls(case, [first])
-        factor = case.number("factor", 1)
-        shift = factor.numerator.bit_length() - factor.denominator.bit_length()
+        shift = binary_exponent(case.number("factor", 1)) or 0
         return cls(case, [first, *first.related(relation, _order(case, first), shift)])
 
     @property
@@ -131,7 +131,7 @@ def judge_reply(problem: Problem, reply: Reply) -> list[Check]:
             checks = judge_answer(problem, reply)
         elif isinstance(reply, Refusal):
             ok = umbrella == "extreme" or problem.may_refuse()
-            checks = [_quoting(problem.holds("answers", ok, f"refused: {reply.message}"), reply)]
+            checks = [_quoting(problem.holds("answers", ok, ""), reply)]
         else:
             checks = [problem.holds("answers", False, f"crashed: {getattr(reply, 'message', 'no answer')}")]
     return [_collapsed(f"{problem.operation}.{umbrella}", checks)] if umbrella else checks

@@ -46,6 +46,13 @@ def evaluate(text: str, variables: Mapping[str, Fraction] | None = None) -> Numb
         raise ValueError("division by zero") from None
 
 
+def binary_exponent(value: Fraction) -> int | None:
+    """The e for which the value is exactly 2^e, if there is one."""
+    if value <= 0 or (value.numerator * value.denominator).bit_count() != 1:
+        return None
+    return value.numerator.bit_length() - value.denominator.bit_length()
+
+
 def names(text: str) -> set[str]:
     """The words in an expression."""
     return set(re.findall(r"(?<![0-9.])[A-Za-z_]\w*", text))

@@ -8,6 +8,7 @@ from typing import Any
 from mdscheck import __version__
 from mdscheck.errors import MdscheckError
 from mdscheck.output import read_text
+from mdscheck.starter import LANGUAGES
 
 FORMATS = {
     "json": "the full report as JSON",
@@ -146,7 +147,7 @@ def _parser() -> argparse.ArgumentParser:
         "language",
         metavar="LANGUAGE",
         type=str.lower,
-        choices=["python", "r", "octave", "javascript", "rust"],
+        choices=LANGUAGES,
         help="%(choices)s",
     )
     init.add_argument("folder", metavar="DIR", nargs="?", default=".")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mdscheck.cases.expressions import binary_exponent
 from mdscheck.faults.fault import Lab, Symptom
 from mdscheck.operations.gram import GramProblem
 from mdscheck.operations.problem import as_float, columns
@@ -60,9 +61,8 @@ def _scale(symptom: Symptom, shift: int) -> str:
     """The case's scale times 2^shift."""
     case = symptom.case
     scale = case.number("scale", 1) * (case.number("factor", 1) if len(symptom.requests) > 1 else 1)
-    if (scale.numerator * scale.denominator).bit_count() == 1:
-        return f"2^{scale.numerator.bit_length() - scale.denominator.bit_length() + shift}"
-    return f"{float(scale) * 2.0**shift:.3g}"
+    power = binary_exponent(scale)
+    return f"{float(scale) * 2.0**shift:.3g}" if power is None else f"2^{power + shift}"
 
 
 def as_doubles(symptom: Symptom, lab: Lab) -> str | None:

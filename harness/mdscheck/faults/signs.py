@@ -1,7 +1,8 @@
 """Signs read from a wrong classical map, for faults whose exact effect depends on rounding."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,6 +13,20 @@ from mdscheck.operations.problem import columns, failed
 from mdscheck.protocol import Answer, Crash, Refusal
 from mdsref.bounds import Doubles, norm, row_blocks
 from mdsref.numbers import Array
+
+T = TypeVar("T")
+
+
+def _once(function: Callable[[Symptom], T]) -> Callable[[Symptom], T]:
+    """For what many signs ask of one symptom. The memory is weak, so that it holds on to no Gram matrix."""
+    known: WeakKeyDictionary[Symptom, T] = WeakKeyDictionary()
+
+    def remembered(symptom: Symptom) -> T:
+        if symptom not in known:
+            known[symptom] = function(symptom)
+        return known[symptom]
+
+    return remembered
 
 
 def _map(symptom: Symptom) -> tuple[GramProblem, Array] | None:
@@ -26,7 +41,7 @@ def _right(problem: GramProblem, Y: Doubles, k: int | None = None, slack: float 
     return bool(np.isfinite(Y).all()) and not failed(asked.judge(Answer({"Y": Y})))
 
 
-@lru_cache(maxsize=1)  # every sign asks this of the same symptom in turn
+@_once
 def _map_is_wrong(symptom: Symptom) -> tuple[GramProblem, Doubles] | None:
     found = _map(symptom)
     real = found and found[1].dtype.kind == "f" and np.isfinite(found[1]).all()
@@ -55,6 +70,7 @@ def unit_columns(symptom: Symptom, lab: Lab) -> str | None:
     return None
 
 
+@_once
 def _stretch(symptom: Symptom) -> float | None:
     """The factor by which the map is too large, if that is all that is wrong with it."""
     if not (found := _map_is_wrong(symptom)) or not found[1].any():
@@ -246,7 +262,7 @@ def stress_minimum(symptom: Symptom, lab: Lab) -> str | None:
 
 
 def stress_slope(D: Doubles, Y: Doubles) -> float:
-    """How far one Guttman step moves a map, relative to its size."""
+    """How far one Guttman step moves a map, relative to its size. Unlike `guttman`, it works in blocks."""
     from scipy.spatial.distance import cdist
 
     Y = Y - Y.mean(axis=0)

@@ -105,15 +105,17 @@ def judge(plan: Plan, replies: Sequence[Reply]) -> list[Check]:
     if any(isinstance(reply, Unrecorded) for reply in replies):
         return [first.holds("recorded", False, "the recording has no answer to this exact request")]
     checks = judge_reply(first, replies[0])
-    if len(replies) > 1 and isinstance(replies[0], Answer) and _usable(checks):
+    if len(replies) > 1 and isinstance(replies[0], Answer) and _comparable(first, replies[0]):
         with np.errstate(all="ignore"):
             checks += _relate(plan, replies[0], replies[1:], not failed(checks))
     return checks
 
 
-def _usable(checks: list[Check]) -> bool:
-    """Whether the checks went past the form of the answer."""
-    return any(c.requirement.endswith(".finite") and c.status == "pass" for c in checks)
+def _comparable(problem: Problem, reply: Reply) -> bool:
+    """Whether this is a finite answer of a permitted shape, to input on which relations are binding."""
+    if not isinstance(reply, Answer) or problem.defect or problem.umbrella() not in (None, "weights", "missing"):
+        return False
+    return not _misshapen(problem, reply) and not _flaw(problem, reply)
 
 
 def judge_reply(problem: Problem, reply: Reply) -> list[Check]:
@@ -159,6 +161,10 @@ def _not_finite(name: str, A: Array) -> str | None:
     return f"{kind} in {where if places else ''}{name}"
 
 
+def _flaw(problem: Problem, answer: Answer) -> str | None:
+    return next(filter(None, (_not_finite(name, answer.values[name]) for name in problem.outputs)), None)
+
+
 def judge_answer(problem: Problem, answer: Answer) -> list[Check]:
     shape = _misshapen(problem, answer)
     checks = [
@@ -168,7 +174,7 @@ def judge_answer(problem: Problem, answer: Answer) -> list[Check]:
     ]
     if shape:
         return checks
-    flaw = next(filter(None, (_not_finite(name, answer.values[name]) for name in problem.outputs)), None)
+    flaw = _flaw(problem, answer)
     return [*checks, problem.holds("finite", not flaw, flaw or ""), *([] if flaw else problem.judge(answer))]
 
 
@@ -189,13 +195,16 @@ def _relate(plan: Plan, first: Answer, replies: Sequence[Reply], first_is_right:
     later = list(zip(plan.problems[1:], replies, strict=True))
     judged = [judge_reply(other, reply) for other, reply in later]
     checks = []
-    if all(map(_usable, judged)):
+    if all(_comparable(other, reply) for other, reply in later):
         answers = [(other, reply) for other, reply in later if isinstance(reply, Answer)]
         checks = problem.agreement(relation, _order(plan.case, problem), first, answers)
-    if relation not in _RELATION_RULES or not first_is_right:
+    if not first_is_right:
         return checks
-    requirement = f"{problem.operation}.{_RELATION_RULES[relation]}"
     binding = [c for made in judged for c in made if c.level == "MUST"]
+    if relation not in _RELATION_RULES:
+        # These calls have no requirement of their own, so the first failure cites the one that it breaks.
+        return checks + [_collapsed(c.requirement, [c], LATER_CALL) for c in binding if c.status == "fail"][:1]
+    requirement = f"{problem.operation}.{_RELATION_RULES[relation]}"
     if not binding or any(c.requirement == requirement for c in checks):
         return checks
     return [*checks, _collapsed(requirement, binding, LATER_CALL)]

@@ -196,6 +196,24 @@ def test_a_chance_choice_within_a_tie_is_right_but_not_repeatable():
     assert (failures(checks), failures(checks, "SHOULD")) == (set(), {"classical.repeatable"})
 
 
+def test_a_crash_in_one_of_the_steps_fails():
+    def crashing(D, k, init, max_iter):
+        return exemplary.metric(D, k, init, max_iter) if max_iter != 7 else 1 / 0
+
+    (case,) = [case for case in suite() if case.id == "metric/never-rises"]
+    assert failures(Inline(crashing, "metric", {"smacof": True}).checks(case)) == {"metric.answers"}
+
+
+def test_relations_are_checked_with_weights_too():
+    def slower_when_small(D, k, init, max_iter, weights):
+        return exemplary.metric(D, k, init, max_iter if D.max() > 1 else 1, weights)
+
+    relation = {"relation": "rescaled", "factor": "2^-20", "init": "random", "max_iter": 4}
+    case = case_of(operation="metric", weights=[1, 2, 1, 3, 1, 2], **RECTANGLE, **relation)
+    assert failures(Inline(exemplary.metric, "metric", {"weights": True}).checks(case)) == set()
+    assert failures(Inline(slower_when_small, "metric", {"weights": True}).checks(case)) == {"metric.units"}
+
+
 def test_amplified_rounding_is_not_taken_for_row_order():
     def chaotic(D, k, init, max_iter):
         chance = np.random.default_rng(list(init.tobytes()))

@@ -9,12 +9,12 @@ import msgspec
 import yaml
 
 from mdscheck.cases.loader import load, parse
-from mdscheck.conventions import Conventions
-from mdscheck.faults.fault import call
-from mdscheck.protocol import Hello
-from mdscheck.targets import host
+from mdscheck.diagnosis.faults.fault import call
+from mdscheck.judging.trial import Plan, attempt
+from mdscheck.protocol import host
+from mdscheck.protocol.conventions import Conventions
+from mdscheck.protocol.messages import Hello
 from mdscheck.targets.resolve import Target
-from mdscheck.trial import Plan, attempt
 
 ROOT = Path(__file__).parent.parent
 

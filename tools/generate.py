@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 
 from mdscheck.cases.format import CaseFile
-from mdscheck.output import write
+from mdscheck.operations.rules import OPERATIONS, RULES
 from mdscheck.report import Report
-from mdscheck.requirements import OPERATIONS, RULES
+from mdscheck.support.output import write
 
 ROOT = Path(__file__).parent.parent
 

@@ -9,12 +9,12 @@ import yaml
 
 import mdscheck
 from mdscheck import experiment
-from mdscheck.explain import explain
-from mdscheck.output import plural, write
+from mdscheck.catalogue.explain import explain
 from mdscheck.render import experiment as experiment_page
 from mdscheck.render import markdown, words
 from mdscheck.report import Finding, TargetReport
-from mdscheck.saved import side_by_side
+from mdscheck.results.saved import side_by_side
+from mdscheck.support.output import plural, write
 from mdscheck.targets.builtin import BUILTINS
 
 ROOT = Path(__file__).parent.parent

@@ -7,18 +7,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from mdscheck.errors import MdscheckError
+from mdscheck.support.version import VERSION
 
 if TYPE_CHECKING:
     from mdscheck import ix
     from mdscheck.analysis.inspection import inspect
     from mdscheck.analysis.verification import verify
-    from mdscheck.api import run
-    from mdscheck.saved import load
+    from mdscheck.results.saved import load
+    from mdscheck.running.api import run
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = ["MdscheckError", "inspect", "ix", "load", "run", "verify"]
 
-_HOMES = {"run": "api", "load": "saved", "inspect": "analysis.inspection", "verify": "analysis.verification"}
+_HOMES = {
+    "run": "running.api",
+    "load": "results.saved",
+    "inspect": "analysis.inspection",
+    "verify": "analysis.verification",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from mdscheck.conventions import Conventions
+from mdscheck.protocol.conventions import Conventions
 
 SCHEMA_VERSION = 1
 

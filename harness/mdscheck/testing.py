@@ -8,19 +8,19 @@ from pathlib import Path
 import pytest
 from threadpoolctl import ThreadpoolController
 
-from mdscheck import baseline as baselines
-from mdscheck.api import DEFAULT_TIMEOUT
 from mdscheck.cases.case import Case
+from mdscheck.diagnosis.findings import explained, result_of
 from mdscheck.errors import MdscheckError
-from mdscheck.findings import explained, result_of
-from mdscheck.output import one_line
+from mdscheck.judging.selection import Suite
+from mdscheck.judging.trial import Plan, attempt
 from mdscheck.render.terminal import describe
 from mdscheck.render.words import new_findings
 from mdscheck.report import TargetReport
-from mdscheck.runner import Run
-from mdscheck.selection import Suite
+from mdscheck.running import baseline as baselines
+from mdscheck.running.api import DEFAULT_TIMEOUT
+from mdscheck.running.runner import Run
+from mdscheck.support.output import one_line
 from mdscheck.targets.resolve import resolve
-from mdscheck.trial import Plan, attempt
 
 _UPDATE = "Update the baseline with: mdscheck run TARGET --baseline {} --update-baseline"
 

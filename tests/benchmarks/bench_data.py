@@ -25,10 +25,10 @@ np.save(sys.argv[2], Y)
 """
 VERDICT = """
 import sys, time, numpy as np
-from mdscheck.conventions import Conventions
+from mdscheck.protocol.conventions import Conventions
 from mdscheck.operations.classical import Classical
-from mdscheck.protocol import Answer
-from mdscheck.trial import judge_reply
+from mdscheck.protocol.messages import Answer
+from mdscheck.judging.trial import judge_reply
 D, Y = np.load(sys.argv[1]), np.load(sys.argv[2])
 began = time.perf_counter()
 checks = judge_reply(Classical({"D": D, "k": 2}, Conventions()), Answer({"Y": Y}))

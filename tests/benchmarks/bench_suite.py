@@ -12,7 +12,7 @@ import mdscheck
 import mdsref
 from mdscheck.cases import families
 from mdscheck.cli.parser import FORMATS
-from mdscheck.requirements import OPERATIONS
+from mdscheck.operations.rules import OPERATIONS
 
 RENDER = """
 import sys, time, mdscheck, mdscheck.cli.runs

@@ -13,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 import msgspec
 from threadpoolctl import threadpool_limits
 
-from mdscheck.faults import FAULTS
+from mdscheck.diagnosis.faults import FAULTS
 from mdscheck.fuzzing.search import explore
 from right import RIGHT
 from support import Inline, failures, suite

@@ -7,7 +7,7 @@ import pytest
 import mdscheck
 from mdscheck import ix
 from mdscheck.experiment.conduct import RECORDING
-from mdscheck.protocol import Request
+from mdscheck.protocol.messages import Request
 from mdscheck.targets.replay import ReplaySession
 
 DATA = Path(__file__).parent.parent / "data" / "ix"

@@ -8,15 +8,15 @@ import numpy as np
 
 from mdscheck.analysis.mapstress import MapStress, measure_stress
 from mdscheck.cases.loader import parse
-from mdscheck.conventions import Conventions
 from mdscheck.files import Map, Source, Table, read_map, read_table
+from mdscheck.judging.trial import Plan, Trial, judge_answer
 from mdscheck.operations.classical import Classical
-from mdscheck.operations.gramjudge import gram_distance
+from mdscheck.operations.gram.judge import gram_distance
 from mdscheck.operations.pictures import rotation
 from mdscheck.operations.problem import SHOULD_LIMIT, SINGLE_EPS, failed, shifted
-from mdscheck.protocol import Answer
+from mdscheck.protocol.conventions import Conventions
+from mdscheck.protocol.messages import Answer
 from mdscheck.report import Cause, Check, Picture
-from mdscheck.trial import Plan, Trial, judge_answer
 from mdsref.bounds import norm
 
 STAGES = ("reading", "judging", "stress")
@@ -174,7 +174,7 @@ def _verified(table: Table, saved: Map, announce: Callable[[str], object]) -> Ve
 
 
 def _diagnosed(problem: Classical, answer: Answer, checks: list[Check]) -> Cause:
-    from mdscheck.diagnosis import diagnose, symptoms
+    from mdscheck.diagnosis.search import diagnose, symptoms
 
     (case,) = parse("verify", "{version: 1, cases: [{id: verify}]}")
     trial = Trial(Plan(case, [problem]), [answer], [check for check in checks if check.level == "MUST"])

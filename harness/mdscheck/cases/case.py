@@ -10,8 +10,8 @@ import numpy as np
 from mdscheck.cases.expressions import Number, evaluate
 from mdscheck.cases.format import Entry
 from mdscheck.errors import MdscheckError
-from mdscheck.output import one_line
-from mdscheck.yamlfile import Document, Place
+from mdscheck.support.output import one_line
+from mdscheck.support.yamlfile import Document, Place
 from mdsref.numbers import Array
 
 MAX_POINTS = 5000

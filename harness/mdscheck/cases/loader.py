@@ -15,7 +15,7 @@ from mdscheck.cases.case import Case
 from mdscheck.cases.expressions import names
 from mdscheck.cases.format import VERSION, CaseFile, Entry
 from mdscheck.errors import MdscheckError
-from mdscheck.yamlfile import Document, plain_words
+from mdscheck.support.yamlfile import Document, plain_words
 
 MAX_CASES = 100_000
 

@@ -8,7 +8,7 @@ from importlib import import_module
 
 from mdscheck.cli.parser import parse
 from mdscheck.errors import MdscheckError
-from mdscheck.output import printable
+from mdscheck.support.output import printable
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from mdscheck.cli.console import progress_bar, say
 from mdscheck.errors import MdscheckError
-from mdscheck.output import one_line
+from mdscheck.support.output import one_line
 
 
 def targets(options: Namespace) -> int:
-    from mdscheck.runner import cores, started
+    from mdscheck.running.runner import cores, started
     from mdscheck.targets.builtin import BUILTINS
     from mdscheck.targets.resolve import resolve
 
@@ -33,7 +33,7 @@ def targets(options: Namespace) -> int:
 
 
 def cases(options: Namespace) -> int:
-    from mdscheck.selection import Suite
+    from mdscheck.judging.selection import Suite
 
     suite = Suite.select(options.cases, options.operation, options.pattern)
     if options.cases:
@@ -47,7 +47,7 @@ def cases(options: Namespace) -> int:
 
 
 def show(options: Namespace) -> int:
-    from mdscheck.explain import explain
+    from mdscheck.catalogue.explain import explain
     from mdscheck.render.explanation import text
 
     found = explain(
@@ -62,8 +62,8 @@ def show(options: Namespace) -> int:
 
 
 def export(options: Namespace) -> int:
-    from mdscheck import export as exporting
-    from mdscheck.selection import Suite
+    from mdscheck.catalogue import export as exporting
+    from mdscheck.judging.selection import Suite
 
     suite = Suite.select(options.cases, options.operation, options.pattern)
     with progress_bar() as progress:
@@ -73,7 +73,7 @@ def export(options: Namespace) -> int:
 
 
 def init(options: Namespace) -> int:
-    from mdscheck.starter import create
+    from mdscheck.catalogue.starter import create
 
     say(create(options.language, Path(options.folder)), options)
     return 0

@@ -14,7 +14,7 @@ import msgspec
 
 from mdscheck.cli.parser import FORMATS
 from mdscheck.errors import MdscheckError
-from mdscheck.output import one_line, write
+from mdscheck.support.output import one_line, write
 
 _COLOURS = {
     r"^MUST\b|^broke\b|(?<=   )does not conform|\bFAILS$": "1;31",

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from mdscheck import __version__
+from mdscheck.catalogue.starter import LANGUAGES
 from mdscheck.errors import MdscheckError
-from mdscheck.output import read_text
-from mdscheck.starter import LANGUAGES
+from mdscheck.support import version
+from mdscheck.support.output import read_text
 
 FORMATS = {
     "json": "the full report as JSON",
@@ -71,7 +71,7 @@ def _parser() -> argparse.ArgumentParser:
     layout: dict[str, Any] = {"formatter_class": argparse.RawDescriptionHelpFormatter, "allow_abbrev": False}
     about = "Check implementations of multidimensional scaling against a high-precision reference."
     parser = argparse.ArgumentParser("mdscheck", description=about, epilog=_TARGETS, **layout)
-    parser.add_argument("--version", action="version", version=f"mdscheck {__version__}")
+    parser.add_argument("--version", action="version", version=f"mdscheck {version.VERSION}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
     def command(name: str, module: str, summary: str, epilog: str | None = None) -> argparse.ArgumentParser:

@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
-from mdscheck import saved
 from mdscheck.cli.console import check_destinations, save, say
 from mdscheck.errors import MdscheckError
 from mdscheck.render import difference, terminal
+from mdscheck.results import saved
 
 
 def report(options: Namespace) -> int:

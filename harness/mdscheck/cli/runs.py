@@ -3,12 +3,13 @@
 from argparse import Namespace
 from pathlib import Path
 
-from mdscheck import api, saved
 from mdscheck.cli.console import check_destinations, progress_bar, save, say
 from mdscheck.errors import MdscheckError
-from mdscheck.output import plural
 from mdscheck.render import terminal
 from mdscheck.report import Report
+from mdscheck.results import saved
+from mdscheck.running import api
+from mdscheck.support.output import plural
 
 _RUN_OPTIONS = (
     "operation",

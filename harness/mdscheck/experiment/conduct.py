@@ -4,7 +4,7 @@ import contextlib
 import math
 from pathlib import Path
 
-from mdscheck import __version__, ix
+from mdscheck import ix
 from mdscheck.errors import MdscheckError
 from mdscheck.experiment import predictions as stated
 from mdscheck.experiment.outcome import (
@@ -19,6 +19,7 @@ from mdscheck.experiment.outcome import (
 )
 from mdscheck.experiment.probe import Probe
 from mdscheck.report import Verdict
+from mdscheck.support import version
 from mdscheck.targets.resolve import resolve
 
 PREDICTIONS = stated.FOLDER / "predictions.yaml"
@@ -57,7 +58,7 @@ def run(target: str | None = None, *, timeout: float = 30.0, predictions: Path =
             for name, each in swept.items()
         ]
         return Experiment(
-            mdscheck_version=__version__,
+            mdscheck_version=version.VERSION,
             source=plan.source,
             subjects=[_subject(label, each, steps) for label, each in subjects.items()],
             steps=steps,

@@ -12,12 +12,12 @@ from msgspec import Meta
 from mdscheck.cases.case import Case
 from mdscheck.cases.expressions import evaluate
 from mdscheck.cases.loader import builtin_folder, load
-from mdscheck.conventions import Conventions
 from mdscheck.experiment import quantities
 from mdscheck.operations import PROBLEMS
-from mdscheck.protocol import Answer
-from mdscheck.requirements import BY_ID
-from mdscheck.yamlfile import Document, Place
+from mdscheck.operations.rules import BY_ID
+from mdscheck.protocol.conventions import Conventions
+from mdscheck.protocol.messages import Answer
+from mdscheck.support.yamlfile import Document, Place
 from mdsref.numbers import Array
 
 VERSION = 1

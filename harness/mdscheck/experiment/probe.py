@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from mdscheck.cases.case import Case
-from mdscheck.conventions import Conventions
 from mdscheck.experiment.outcome import Judgement, Observation, Point
 from mdscheck.experiment.predictions import Collapse, Prediction, numbers
 from mdscheck.experiment.quantities import measure, signed_like
+from mdscheck.judging.trial import Plan, Trial, attempt
 from mdscheck.operations import PROBLEMS
 from mdscheck.operations.problem import Problem
-from mdscheck.protocol import Answer, Crash, Refusal, Session, Unrecorded
-from mdscheck.trial import Plan, Trial, attempt
+from mdscheck.protocol.conventions import Conventions
+from mdscheck.protocol.messages import Answer, Crash, Refusal, Session, Unrecorded
 from mdsref.numbers import Array
 
 

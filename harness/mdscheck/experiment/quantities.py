@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 import mdsref
-from mdscheck.operations.gram import GramProblem
+from mdscheck.operations.gram.problem import GramProblem
 from mdscheck.operations.problem import Problem, columns
-from mdscheck.protocol import Answer
+from mdscheck.protocol.messages import Answer
 from mdsref.numbers import Array, precise
 from mdsref.stress import pair_distances, pairs
 

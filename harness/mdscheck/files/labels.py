@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from mdscheck.errors import MdscheckError
-from mdscheck.output import one_line
+from mdscheck.support.output import one_line
 
 Labels = tuple[str, ...]
 

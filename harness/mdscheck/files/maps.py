@@ -16,7 +16,7 @@ from mdscheck.files.rounding import Floats, Rounding, infer
 from mdscheck.files.sources import Block, Source, named, open_source
 from mdscheck.files.tables import Table
 from mdscheck.files.validation import list_cells
-from mdscheck.output import write
+from mdscheck.support.output import write
 
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 _ESCAPED = ("=", "+", "-", "@", "\t", "\r", "'")

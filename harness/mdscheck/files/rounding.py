@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mdscheck.output import plural
+from mdscheck.support.output import plural
 
 Floats = NDArray[np.float64]
 

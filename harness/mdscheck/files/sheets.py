@@ -14,7 +14,7 @@ from mdscheck.errors import MdscheckError
 from mdscheck.files.cells import is_number, specimens
 from mdscheck.files.labels import quote, some
 from mdscheck.files.rounding import Floats
-from mdscheck.output import one_line
+from mdscheck.support.output import one_line
 
 HEAD = 40
 """How many rows are looked at to tell the separator and the form. Titles must end within them."""

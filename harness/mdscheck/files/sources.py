@@ -16,7 +16,7 @@ from mdscheck.files.cells import could_be_labels, is_word
 from mdscheck.files.labels import Labels, quote
 from mdscheck.files.rounding import Floats
 from mdscheck.files.sheets import Sheet, TextSheet, open_workbook
-from mdscheck.output import one_line
+from mdscheck.support.output import one_line
 
 if TYPE_CHECKING:
     import pandas as pd

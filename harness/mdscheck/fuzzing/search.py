@@ -19,14 +19,14 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from mdscheck.cases.case import Case
 from mdscheck.cases.format import VERSION
 from mdscheck.cases.loader import parse
-from mdscheck.conventions import Conventions
 from mdscheck.errors import MdscheckError
 from mdscheck.fuzzing.strategies import ENTRIES, Entry
+from mdscheck.judging.trial import Plan, attempt
 from mdscheck.operations.problem import failed
-from mdscheck.output import write
-from mdscheck.runner import Progress, started
+from mdscheck.protocol.conventions import Conventions
+from mdscheck.running.runner import Progress, started
+from mdscheck.support.output import write
 from mdscheck.targets.resolve import resolve
-from mdscheck.trial import Plan, attempt
 
 DEFAULT_EXAMPLES = 2000
 DEFAULT_SECONDS = 35.0

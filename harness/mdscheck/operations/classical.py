@@ -7,9 +7,9 @@ import numpy as np
 from mdscheck.cases import inputs
 from mdscheck.cases.case import MAX_POINTS, Case
 from mdscheck.operations import validity
-from mdscheck.operations.gram import GramProblem
+from mdscheck.operations.gram.problem import GramProblem
 from mdscheck.operations.problem import SHOULD_LIMIT, SIMILAR, Problem, as_float
-from mdscheck.protocol import Answer, Args
+from mdscheck.protocol.messages import Answer, Args
 from mdscheck.report import Check
 from mdsref.bounds import Enclosure
 from mdsref.numbers import Array

@@ -10,7 +10,7 @@ from mdscheck.cases.case import Case
 from mdscheck.operations import validity
 from mdscheck.operations.classical import SquareProblem
 from mdscheck.operations.problem import Quantities, listed, shifted
-from mdscheck.protocol import Answer, Args
+from mdscheck.protocol.messages import Answer, Args
 from mdscheck.report import Check
 from mdsref import bounds
 from mdsref.numbers import Array, fractions

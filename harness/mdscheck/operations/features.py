@@ -10,9 +10,9 @@ from mdscheck.cases.case import Case
 from mdscheck.cases.metrics import euclidean_table
 from mdscheck.operations import validity
 from mdscheck.operations.classical import dimensions
-from mdscheck.operations.gram import GramProblem
+from mdscheck.operations.gram.problem import GramProblem
 from mdscheck.operations.problem import shifted
-from mdscheck.protocol import Answer, Args
+from mdscheck.protocol.messages import Answer, Args
 from mdscheck.report import Check
 from mdsref import bounds
 from mdsref.bounds import Doubles, Enclosure

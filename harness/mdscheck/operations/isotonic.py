@@ -8,7 +8,7 @@ import numpy as np
 from mdscheck.cases import inputs
 from mdscheck.cases.case import Case
 from mdscheck.operations.problem import SHOULD_LIMIT, Problem, Quantities, failed, shifted
-from mdscheck.protocol import Answer, Args
+from mdscheck.protocol.messages import Answer, Args
 from mdscheck.report import Check
 from mdsref import bounds
 from mdsref.isotonic import isotonic

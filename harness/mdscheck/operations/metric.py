@@ -2,8 +2,8 @@
 
 from mdscheck.operations import validity
 from mdscheck.operations.problem import Quantities
-from mdscheck.operations.stress import StressProblem
-from mdscheck.protocol import Answer
+from mdscheck.operations.stress.problem import StressProblem
+from mdscheck.protocol.messages import Answer
 from mdscheck.report import Check
 from mdsref.bounds import Doubles, norm
 from mdsref.stress import guttman, pair_distances

@@ -7,8 +7,8 @@ import numpy as np
 
 from mdscheck.operations import validity
 from mdscheck.operations.problem import Quantities, columns, normalised
-from mdscheck.operations.stress import StressProblem
-from mdscheck.protocol import Answer
+from mdscheck.operations.stress.problem import StressProblem
+from mdscheck.protocol.messages import Answer
 from mdsref.bounds import Doubles, norm
 from mdsref.isotonic import monotone_fit
 from mdsref.numbers import Array

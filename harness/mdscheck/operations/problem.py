@@ -10,10 +10,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from mdscheck.cases.case import Case
-from mdscheck.conventions import Conventions
-from mdscheck.protocol import Answer, Args
+from mdscheck.operations.rules import check
+from mdscheck.protocol.conventions import Conventions
+from mdscheck.protocol.messages import Answer, Args
 from mdscheck.report import Check, Picture
-from mdscheck.requirements import check
 from mdsref import bounds
 from mdsref.numbers import Array
 

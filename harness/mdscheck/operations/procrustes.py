@@ -13,7 +13,7 @@ from mdscheck.cases import inputs, seeded
 from mdscheck.cases.case import Case
 from mdscheck.operations import validity
 from mdscheck.operations.problem import Problem, Quantities, normalised, shifted
-from mdscheck.protocol import Answer, Args
+from mdscheck.protocol.messages import Answer, Args
 from mdscheck.report import Check
 from mdsref import bounds
 from mdsref.numbers import Array, precise

@@ -3,10 +3,10 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from mdscheck.comparison import Block, Cell, Comparison, Profile, compare
-from mdscheck.output import one_line, plural
 from mdscheck.render import words
 from mdscheck.report import Report
+from mdscheck.results.comparison import Block, Cell, Comparison, Profile, compare
+from mdscheck.support.output import one_line, plural
 
 _WIDTH = 100
 _DISPUTES = 6

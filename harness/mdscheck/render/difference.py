@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mdscheck.output import one_line, plural
 from mdscheck.render.terminal import field
 from mdscheck.report import Check, TargetReport
-from mdscheck.saved import Difference
+from mdscheck.results.saved import Difference
+from mdscheck.support.output import one_line, plural
 
 _LISTED = 5
 

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from mdscheck.experiment.outcome import Curve
-from mdscheck.output import one_line
+from mdscheck.support.output import one_line
 
 # Line and marker tell the targets apart without colour. The colours are Okabe and Ito's.
 # The first markers are the largest, so that all show where curves coincide.

@@ -8,9 +8,9 @@ from urllib.parse import quote
 
 from mdscheck import ix
 from mdscheck.experiment.outcome import Claim, Curve, Experiment, Judgement, Observation, Step
-from mdscheck.output import one_line, plural
 from mdscheck.render.markdown import escape, table
 from mdscheck.report import VERDICT_WORDS
+from mdscheck.support.output import one_line, plural
 
 _WIDTH = 100
 _LAST_COLUMN = 40

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from mdscheck.explain import Explanation
-from mdscheck.output import one_line
-from mdscheck.protocol import Answer, Refusal, Reply, Unrecorded
+from mdscheck.catalogue.explain import Explanation
+from mdscheck.protocol.messages import Answer, Refusal, Reply, Unrecorded
 from mdscheck.render.terminal import field
 from mdscheck.report import VERDICT_WORDS, TargetReport
+from mdscheck.support.output import one_line
 
 _INDENT = "  "
 

@@ -10,11 +10,11 @@ import msgspec
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from mdscheck.comparison import compare
-from mdscheck.output import plural, printable
 from mdscheck.render import pagedata, words
 from mdscheck.render.questions import MIRRORED, arising
 from mdscheck.report import Report
+from mdscheck.results.comparison import compare
+from mdscheck.support.output import plural, printable
 
 if TYPE_CHECKING:
     from mdscheck.analysis.inspection import Inspection

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from mdscheck.analysis.inspection import Inspection
 from mdscheck.analysis.witness import Witness
-from mdscheck.output import one_line, plural, printable
+from mdscheck.support.output import one_line, plural, printable
 
 _WIDTH = 100
 _MARGIN = 12

@@ -2,10 +2,10 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from mdscheck.comparison import labels
-from mdscheck.output import one_line, printable
 from mdscheck.render import words
 from mdscheck.report import Check, Finding, Report, Result, TargetReport
+from mdscheck.results.comparison import labels
+from mdscheck.support.output import one_line, printable
 
 
 def junit(report: Report) -> str:

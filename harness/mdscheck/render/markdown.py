@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from mdscheck.comparison import Cell, Comparison, Standing, compare, standings
-from mdscheck.output import one_line, plural, printable
 from mdscheck.render import words
 from mdscheck.render.questions import arising
 from mdscheck.report import Finding, Report
+from mdscheck.results.comparison import Cell, Comparison, Standing, compare, standings
+from mdscheck.support.output import one_line, plural, printable
 
 MAX_BYTES = 1_000_000
 """GitHub drops a job summary above 1 MiB."""

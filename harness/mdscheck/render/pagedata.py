@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from mdscheck.comparison import Comparison, Standing
-from mdscheck.output import one_line, printable
 from mdscheck.render import words
 from mdscheck.report import Finding, Picture, Report, Result
+from mdscheck.results.comparison import Comparison, Standing
+from mdscheck.support.output import one_line, printable
 
 if TYPE_CHECKING:
     from mdscheck.analysis.inspection import Inspection

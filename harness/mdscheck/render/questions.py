@@ -1,7 +1,7 @@
 """Short answers to what people ask when two tools disagree, for the reports in which it arises."""
 
-from mdscheck.comparison import Comparison
-from mdscheck.disagreements import REFLECTION
+from mdscheck.results.comparison import Comparison
+from mdscheck.results.disagreements import REFLECTION
 
 MIRRORED = (
     "Why is my map mirrored?",

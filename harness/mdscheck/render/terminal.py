@@ -4,9 +4,9 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from mdscheck.output import one_line, plural, printable
 from mdscheck.render import words
 from mdscheck.report import Finding, Report, TargetReport
+from mdscheck.support.output import one_line, plural, printable
 
 WIDTH = 100
 _INDENT = " " * 8

@@ -3,7 +3,7 @@
 import textwrap
 from typing import TYPE_CHECKING
 
-from mdscheck.output import one_line
+from mdscheck.support.output import one_line
 
 if TYPE_CHECKING:
     from mdscheck.analysis.verification import Verification

@@ -7,10 +7,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from mdscheck.comparison import ORDINARY_SCALE, Profile, Standing
-from mdscheck.disagreements import STRESS_OPERATIONS, Dispute, Split
-from mdscheck.output import one_line, plural
 from mdscheck.report import VERDICT_WORDS, Check, Finding, Report, Result, TargetReport, prominence, smallness
+from mdscheck.results.comparison import ORDINARY_SCALE, Profile, Standing
+from mdscheck.results.disagreements import STRESS_OPERATIONS, Dispute, Split
+from mdscheck.support.output import one_line, plural
 
 Tone = Literal["pass", "fail", "known", "incomplete"]
 

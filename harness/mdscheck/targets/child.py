@@ -13,8 +13,8 @@ from typing import Any
 
 import msgspec
 
-from mdscheck.output import printable
-from mdscheck.protocol import Crash, parse_line
+from mdscheck.protocol.messages import Crash, parse_line
+from mdscheck.support.output import printable
 
 LOG_BYTES = 2000
 """How much of the end of a target's output is kept with a case."""

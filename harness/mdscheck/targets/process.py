@@ -8,9 +8,9 @@ import msgspec
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.protocol import Answer, Crash, Hello, Reply, Request, read_reply
+from mdscheck.protocol.host import PROTOCOL
+from mdscheck.protocol.messages import Answer, Crash, Hello, Reply, Request, read_reply
 from mdscheck.targets.child import Child
-from mdscheck.targets.host import PROTOCOL
 
 _LEAST_START_SECONDS = 15.0
 # One process runs on each core, so a library's own threads would only get in the way.

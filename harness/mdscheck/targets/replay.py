@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from mdscheck.errors import MdscheckError
-from mdscheck.output import read_text
-from mdscheck.protocol import Hello, Reply, Request, Unrecorded, parse_line, read_reply, reply_message
+from mdscheck.protocol.messages import Hello, Reply, Request, Unrecorded, parse_line, read_reply, reply_message
+from mdscheck.support.output import read_text
 
 FORMAT_VERSION = 1
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mdscheck.errors import MdscheckError
-from mdscheck.protocol import Session
-from mdscheck.targets import host
+from mdscheck.protocol import host
+from mdscheck.protocol.messages import Session
 from mdscheck.targets.builtin import BUILTINS
 from mdscheck.targets.process import ProcessSession, Program
 from mdscheck.targets.replay import ReplaySession

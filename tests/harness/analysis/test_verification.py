@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 import mdscheck
 import right
-from mdscheck.faults import FAULTS
+from mdscheck.diagnosis.faults import FAULTS
 from mdsref.stress import stress
 from support import arguments, cli
 

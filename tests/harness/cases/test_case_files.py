@@ -8,12 +8,12 @@ import pytest
 import yaml
 
 import mdscheck
-from mdscheck.audit import audit
 from mdscheck.cases.expressions import evaluate
 from mdscheck.cases.loader import builtin_folder, load
-from mdscheck.conventions import Conventions
-from mdscheck.selection import Suite
-from mdscheck.trial import Plan
+from mdscheck.judging.audit import audit
+from mdscheck.judging.selection import Suite
+from mdscheck.judging.trial import Plan
+from mdscheck.protocol.conventions import Conventions
 from support import arguments, cli, suite
 
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import right
-from mdscheck import cache
 from mdscheck.adapters import exemplary
-from mdscheck.conventions import Conventions
+from mdscheck.judging.trial import judge_reply
 from mdscheck.operations.classical import Classical
-from mdscheck.protocol import Answer, Crash, Refusal
-from mdscheck.trial import judge_reply
+from mdscheck.protocol.conventions import Conventions
+from mdscheck.protocol.messages import Answer, Crash, Refusal
+from mdscheck.support import cache
 from support import Inline, arguments, case_of, failures, suite
 
 RECTANGLE = {"points": [[0, 0], [3, 0], [3, 4], [0, 4]]}

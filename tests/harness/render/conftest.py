@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 import mdscheck
 from mdscheck.report import Report, Stale
-from mdscheck.saved import merge, side_by_side
+from mdscheck.results.saved import merge, side_by_side
 
 HOSTILE = (
     '</script></title><evil onclick="x">&amp;\'"><img src=x onerror=alert(1)>]]><!-- '

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
 import mdscheck
-from mdscheck.output import printable
 from mdscheck.render import inspection as inspection_words
 from mdscheck.render.html import html, inspection_html, verification_html
+from mdscheck.support.output import printable
 
 CYCLE = np.array([[0, 1, 2, 1], [1, 0, 1, 2], [2, 1, 0, 1], [1, 2, 1, 0]], float)
 PLOTS = ["Map", "Spectrum", "Shepard plot"]

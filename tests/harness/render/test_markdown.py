@@ -2,8 +2,8 @@ import pytest
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
-from mdscheck.output import one_line, printable
 from mdscheck.render.markdown import code, escape, fenced, finding, headline_table, markdown, table
+from mdscheck.support.output import one_line, printable
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 TRICKS = [

@@ -5,9 +5,9 @@ from xml.etree.ElementTree import fromstring
 import pytest
 from msgspec.structs import replace
 
-from mdscheck.output import printable
 from mdscheck.render.badge import badge
 from mdscheck.render.comparison import text
+from mdscheck.support.output import printable
 
 
 def test_two_targets_are_named_and_judged(pair):

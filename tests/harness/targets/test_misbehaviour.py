@@ -33,7 +33,7 @@ PROGRAM = """\
 import json, sys, time
 import numpy as np
 from mdscheck.adapters.exemplary import classical
-from mdscheck.targets.host import unpack
+from mdscheck.protocol.host import unpack
 
 for line in sys.stdin:
     request = json.loads(line)

@@ -1,0 +1,1 @@
+"""From failed checks to their causes. Nothing here can change a verdict."""

@@ -1,0 +1,301 @@
+"""Signs read from a wrong classical map, for faults whose exact effect depends on rounding."""
+
+from collections.abc import Callable
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from mdscheck.diagnosis.faults.controls import more_axes_when_large
+from mdscheck.diagnosis.faults.fault import Lab, Sign, Symptom
+from mdscheck.operations.gram.problem import GramProblem
+from mdscheck.operations.problem import columns, failed
+from mdscheck.protocol.messages import Answer, Crash, Refusal
+from mdsref.bounds import Doubles, norm, row_blocks
+from mdsref.numbers import Array
+
+T = TypeVar("T")
+
+
+def _once(function: Callable[[Symptom], T]) -> Callable[[Symptom], T]:
+    """For what many signs ask of one symptom. The memory is weak, so that it holds on to no Gram matrix."""
+    known: WeakKeyDictionary[Symptom, T] = WeakKeyDictionary()
+
+    def remembered(symptom: Symptom) -> T:
+        if symptom not in known:
+            known[symptom] = function(symptom)
+        return known[symptom]
+
+    return remembered
+
+
+def _map(symptom: Symptom) -> tuple[GramProblem, Array] | None:
+    problem, answer = symptom.problem, symptom.trial.answer
+    if answer is None or not isinstance(problem, GramProblem) or symptom.aspect != "answer":
+        return None
+    return problem, columns(answer.values["Y"])
+
+
+def _right(problem: GramProblem, Y: Doubles, k: int | None = None, slack: float = 0.0) -> bool:
+    asked = problem.loosened(slack=slack) if k is None else problem.variant({"k": k})
+    return bool(np.isfinite(Y).all()) and not failed(asked.judge(Answer({"Y": Y})))
+
+
+@_once
+def _map_is_wrong(symptom: Symptom) -> tuple[GramProblem, Doubles] | None:
+    found = _map(symptom)
+    real = found and found[1].dtype.kind == "f" and np.isfinite(found[1]).all()
+    return found if found and real and not _right(*found) else None
+
+
+def nan_for_zero(symptom: Symptom, lab: Lab) -> str | None:
+    found = _map(symptom)
+    if not found or found[1].dtype.kind == "c":
+        return None
+    problem, Y = found
+    if np.isnan(Y).any() and (~np.isnan(Y)).any() and _right(problem, np.where(np.isnan(Y), 0, Y)):
+        return "NaN stands only in columns whose eigenvalue is not positive. With zeros there the map is right."
+    return None
+
+
+def unit_columns(symptom: Symptom, lab: Lab) -> str | None:
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    lengths = np.linalg.norm(found[1], axis=0)
+    true = np.ldexp(np.linalg.norm(found[0].true_map(), axis=0), found[0].shift)[: len(lengths)]
+    if (abs(true - 1) > 1e3 * abs(lengths[: len(true)] - 1) + 1e-13).any() and (
+        (abs(lengths - 1) < 1e-6 + found[0].slack) | (lengths == 0)
+    ).all():
+        return "Every column has length 1, whatever its eigenvalue."
+    return None
+
+
+@_once
+def _stretch(symptom: Symptom) -> float | None:
+    """The factor by which the map is too large, if that is all that is wrong with it."""
+    if not (found := _map_is_wrong(symptom)) or not found[1].any():
+        return None
+    problem, Y = found
+    factor = norm(np.ldexp(Y, -problem.shift)) / (norm(problem.true_map()) or 1)
+    return factor if 1e-30 < factor < 1e30 and _right(problem, Y / factor, slack=2 * problem.slack / factor) else None
+
+
+def stretched_by(factor: Callable[[int], float]) -> Sign:
+    """``factor`` is a function of n."""
+
+    def sign(symptom: Symptom, lab: Lab) -> str | None:
+        found = _stretch(symptom)
+        same = (
+            found
+            and factor(symptom.problem.n) != 1
+            and abs(found / factor(symptom.problem.n) - 1) < 0.1 / symptom.problem.n**1.5 + 1e-6
+        )
+        return f"Divided by {found:.6g}, the map is right." if same else None
+
+    return sign
+
+
+def stretched(symptom: Symptom, lab: Lab) -> str | None:
+    found = _stretch(symptom)
+    # With one axis, or tied ones, almost any wrong scaling of the eigenvalues looks like this.
+    telling = (
+        found
+        and isinstance(symptom.problem, GramProblem)
+        and (lab.session is None or abs(found - 1) < 1e-3 or _has_shape(symptom.problem))
+    )
+    return f"Divided by {found:.15g}, the map is right." if found and telling else None
+
+
+def _has_shape(problem: GramProblem) -> bool:
+    values = problem.known().values[: problem.k]
+    return bool(((values > 0.01 * values[0]) & (values < 0.9 * values[0])).any())
+
+
+def off_centre(symptom: Symptom, lab: Lab) -> str | None:
+    found = _map_is_wrong(symptom)
+    cured = found and _right(found[0], found[1] - found[1].mean(axis=0))
+    return "Moved so that its centroid is at the origin, the map is right." if cured else None
+
+
+def rows_reordered(symptom: Symptom, lab: Lab) -> str | None:
+    if not (found := _map_is_wrong(symptom)) or found[0].freedom() == "a tie across the cut":
+        return None
+    problem, Y = found
+    have, want = (np.linalg.norm(Z, axis=1) for Z in (np.ldexp(Y, -problem.shift), problem.true_map()))
+    restored = np.empty_like(Y)
+    restored[np.argsort(want)] = Y[np.argsort(have)]
+    moved = int((restored != Y).any(axis=1).sum())
+    return f"With {moved} rows moved, the map is right." if _right(problem, restored) else None
+
+
+def other_axes(symptom: Symptom, lab: Lab) -> str | None:
+    statuses = {check.requirement: check.status for check in symptom.trial.checks}
+    if (statuses.get("classical.spectrum"), statuses.get("classical.subspace")) != ("fail", "pass"):
+        return None
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    problem, known = found[0], found[0].known()
+    kept = np.linalg.svd(np.ldexp(found[1], -problem.shift), compute_uv=False) ** 2
+    skipped = len(kept) and 1e-3 * known.values[0] < kept[-1] < 0.99 * known.values[len(kept) - 1]
+    return "Each axis is an eigenvector of the right length, and a longer one is left out." if skipped else None
+
+
+def negative_axis(symptom: Symptom, lab: Lab) -> str | None:
+    """For approximate solvers and very large tables, which no exact model matches."""
+    if not (found := _map_is_wrong(symptom)) or not found[1].size:
+        return None
+    problem, values = found[0], found[0].known().values
+    U, lengths, _ = np.linalg.svd(np.ldexp(found[1], -problem.shift), full_matrices=False)
+    BU, kept = problem.gram.B @ U, lengths**2
+    # For any mix of eigenvectors with eigenvalues ±λ, ‖Bu‖ is λ and uᵀBu is less.
+    turned = (abs(np.linalg.norm(BU, axis=0) / kept - 1) < 0.1) & ((U * BU).sum(axis=0) < 0.99 * kept)
+    by_value, by_size = abs(values[: len(kept)]), np.sort(abs(values))[::-1][: len(kept)]
+    if len(values) == problem.n:
+        closer = norm(kept - by_size) <= norm(kept - np.sort(by_value)[::-1]) + 1e-9 * values[0]
+        turned &= (values[-1] < -0.8 * kept) & closer
+    else:
+        turned &= (U * BU).sum(axis=0) < 0
+    turned &= kept > problem.negligible(problem.known())
+    return f"Axis {turned.argmax() + 1} takes its length from a negative eigenvalue." if turned.any() else None
+
+
+def skewed(symptom: Symptom, lab: Lab) -> str | None:
+    answer = symptom.trial.answer
+    if answer and symptom.aspect == "answer" and any(value.dtype.kind == "c" for value in answer.values.values()):
+        return "The answer holds complex numbers, which a solver for symmetric matrices never gives."
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    problem, known = found[0], found[0].known()
+    Y = np.ldexp(found[1], -problem.shift)
+    Y = Y[:, (Y * Y).sum(axis=0) > problem.negligible(known)]
+    squares = (Y * Y).sum(axis=0)
+    if len(squares) < 2 or norm((problem.gram.B @ Y - Y * squares) / np.sqrt(squares)) > problem.negligible(known):
+        return None
+    cosine = abs(Y.T @ Y / np.sqrt(np.outer(squares, squares)) - np.eye(len(squares))).max()
+    if cosine > problem.limit * problem.eps:
+        return f"Each column is an eigenvector of the right length, but two meet at a cosine of {cosine:.2g}, not 0."
+    return None
+
+
+def lost_ties(symptom: Symptom, lab: Lab) -> str | None:
+    problem = symptom.problem
+    if not isinstance(problem, GramProblem) or symptom.aspect != "answer" or problem.k >= problem.n - 1:
+        return None
+    known = problem.known()
+    tied = int((abs(known.values - known.values[problem.k - 1]) <= 1e-9 * known.values[0]).sum())
+    if problem.freedom() != "a tie across the cut" or tied < 3:
+        return None
+    if found := _map(symptom):
+        count = found[1].shape[1]
+        if 0 < count < problem.k and _right(problem, found[1], count):
+            return f"Only {count} of {problem.k} columns come back, out of {tied} tied eigenvalues. Those are right."
+    # With no pair at all, the library usually trips over the empty result.
+    empty = isinstance(symptom.reply, Crash | Refusal) or (found and not found[1].shape[1])
+    if empty and lab.cures(symptom, problem.variant({"k": problem.n - 1})):
+        return f"The cut falls among {tied} tied eigenvalues. Asked for all axes, the target gets the table right."
+    return None
+
+
+def short_axes_dropped(symptom: Symptom, lab: Lab) -> str | None:
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    (problem, Y), values = found, found[0].known().values
+    kept = int(Y.any(axis=0).sum())
+    if (
+        not 0 < kept < min(problem.k, problem.n)
+        or values[kept] > 1e-3 * values[0]
+        or not _right(problem, Y[:, :kept], kept)
+    ):
+        return None
+    if more_axes_when_large(symptom, lab):
+        return None
+    return f"An axis at {values[kept] / values[0]:.2g} λ₁ is dropped. The others are right."
+
+
+def single_precision(symptom: Symptom, lab: Lab) -> str | None:
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    problem, Y = found
+    if Y.any() and (Y.astype(np.float32) == Y).all() and _right(problem, Y, slack=2.0**-10 * norm(Y)):
+        return "Every coordinate is a single-precision number, and the map is right to a few digits."
+    return None
+
+
+def few_digits(symptom: Symptom, lab: Lab) -> str | None:
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    problem, Y = found
+    if problem.slack or not Y.any() or abs(Y).max() > 1e3:
+        return None
+    decimals = next((places for places in range(11) if (Y.round(places) == Y).all()), 0)
+    if decimals > 1 and _right(problem, Y, slack=0.5 * 10.0**-decimals * Y.size**0.5):
+        return f"Every coordinate has at most {decimals} decimals, and the map is right to that many."
+    return None
+
+
+def stopped_early(symptom: Symptom, lab: Lab) -> str | None:
+    """An unconverged axis has its Rayleigh quotient as its squared length, and is no eigenvector."""
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    problem, known = found[0], found[0].known()
+    Y = np.ldexp(found[1], -problem.shift)
+    squares = (Y * Y).sum(axis=0)
+    if not Y[:, :1].any() or squares[0] < known.values[0] / 2:
+        return None
+    BY = problem.gram.B @ Y
+    residual = norm(BY - Y * squares) / squares[0] ** 1.5
+    consistent = abs((Y * BY).sum(axis=0) - squares**2).max() <= problem.negligible(known) * squares[0]
+    if consistent and residual * squares[0] > problem.negligible(known):
+        return f"Each axis is scaled by its own Rayleigh quotient, yet the residual is {residual:.2g} λ₁."
+    return None
+
+
+def stress_minimum(symptom: Symptom, lab: Lab) -> str | None:
+    if not (found := _map_is_wrong(symptom)):
+        return None
+    problem = found[0]
+    D, Y = np.ldexp(problem.table, -problem.shift), np.ldexp(found[1], -problem.shift)
+    pull, reference = (stress_slope(D, Z) for Z in (Y, problem.true_map()))
+    if pull < 0.1 * reference and reference > 1e-6:
+        return f"The map is nearly stationary for raw stress: a SMACOF step moves it by {pull:.2g} of its size."
+    return None
+
+
+def stress_slope(D: Doubles, Y: Doubles) -> float:
+    """How far one Guttman step moves a map, relative to its size. Unlike `guttman`, it works in blocks."""
+    from scipy.spatial.distance import cdist
+
+    Y = Y - Y.mean(axis=0)
+    moved = np.empty_like(Y)
+    for rows in row_blocks(len(Y)):
+        d = cdist(Y[rows], Y)
+        pull = np.divide(D[rows], d, out=d, where=d > 0)
+        moved[rows] = pull.sum(axis=1)[:, None] * Y[rows] - pull @ Y
+    return norm(moved / len(Y) - Y) / norm(Y) if Y.any() else 1.0
+
+
+def degenerate_refused(symptom: Symptom, lab: Lab) -> str | None:
+    problem = symptom.problem
+    if not isinstance(problem, GramProblem) or symptom.rule not in ("answers", "finite"):
+        return None
+    known = problem.known()
+    return None if known.values[0] else "All the objects coincide, and there is no finite answer."
+
+
+def detail_says(phrase: str, evidence: str) -> Sign:
+    """A sign for what the check itself has already found out."""
+
+    def sign(symptom: Symptom, lab: Lab) -> str | None:
+        return evidence if phrase in symptom.checks[0].detail else None
+
+    return sign
+
+
+def rank_too_high(symptom: Symptom, lab: Lab) -> str | None:
+    found = _map(symptom)
+    if not found or symptom.rule != "rank" or not isinstance(symptom.reply, Answer):
+        return None
+    known = found[0].known()
+    negligible, rank = found[0].negligible(known), symptom.reply.values["rank"].real.sum()
+    extra = (known.values > negligible).sum() < rank <= (known.values > -negligible).sum()
+    return "The eigenvalues that it counts in excess are zero within rounding." if extra else None

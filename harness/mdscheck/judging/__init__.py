@@ -1,0 +1,1 @@
+"""One case on one target, and the choice and audit of cases."""

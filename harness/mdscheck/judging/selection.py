@@ -1,0 +1,74 @@
+"""Which cases a run takes."""
+
+import fnmatch
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from mdscheck.cases.case import Case
+from mdscheck.cases.loader import load
+from mdscheck.errors import MdscheckError
+from mdscheck.judging.audit import audit
+from mdscheck.operations.rules import OPERATIONS
+
+
+def matches(case_id: str, pattern: str) -> bool:
+    """A pattern is part of an id, in any letter case. ``*`` stands for any text, and brackets for themselves."""
+    return fnmatch.fnmatchcase(case_id.lower(), f"*{pattern.lower().replace('[', '[[]')}*")
+
+
+def parse_shard(text: str | None) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,4})/([0-9]{1,4})", text or "1/1")
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise MdscheckError(f"shard must be I/N with I from 1 to N, such as 2/3, not {text!r}")
+    return int(match[1]), int(match[2])
+
+
+def in_shard(case_id: str, shard: tuple[int, int]) -> bool:
+    """By a hash of the id, so that a case keeps its shard when others are added."""
+    return zlib.crc32(case_id.encode()) % shard[1] == shard[0] - 1
+
+
+@dataclass(frozen=True)
+class Suite:
+    """``everything`` is what was loaded, and ``chosen`` what the filters leave of it."""
+
+    everything: list[Case]
+    chosen: list[Case]
+    paths: tuple[str, ...] = ()
+
+    @classmethod
+    def select(
+        cls,
+        cases: str | Path | Sequence[str | Path] | None = None,
+        operation: str | None = None,
+        pattern: str | None = None,
+    ) -> "Suite":
+        if operation not in (None, *OPERATIONS):
+            raise MdscheckError(f"operation must be one of {', '.join(OPERATIONS)}, not {operation!r}")
+        paths = (str(cases),) if isinstance(cases, str | Path) else tuple(map(str, cases or ()))
+        everything = load(paths)
+        chosen = [
+            case
+            for case in everything
+            if operation in (None, case.operation) and (not pattern or matches(case.id, pattern))
+        ]
+        if not chosen:
+            filters = [f"the operation {operation}"] * bool(operation) + [f"the pattern {pattern!r}"] * bool(pattern)
+            raise MdscheckError(f"no case is selected{' by ' * bool(filters)}{' and '.join(filters)}")
+        return cls(everything, chosen, paths)
+
+    @cached_property
+    def known(self) -> list[Case]:
+        """The cases that a baseline may name. Running other cases in place of the suite only filters it out."""
+        ids = {case.entry.id for case in self.everything}
+        return self.everything + [case for case in (load() if self.paths else ()) if case.entry.id not in ids]
+
+    def audit(self, cases: Sequence[Case]) -> None:
+        """Users' cases are checked in full. The tests do that for the built-in ones."""
+        for case in cases:
+            if self.paths or case.entry.expect:
+                audit(case)

@@ -1,0 +1,1 @@
+"""What the operations that end in a classical map share."""

@@ -1,0 +1,1 @@
+"""What the two stress methods share."""

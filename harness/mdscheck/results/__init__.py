@@ -1,0 +1,1 @@
+"""What is computed from finished reports: merges, differences and comparisons."""

@@ -1,0 +1,212 @@
+"""Where targets differ: which is right, or why both are. Targets are given by their labels."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations, zip_longest
+
+from mdscheck.protocol.conventions import Conventions
+from mdscheck.report import Result, TargetReport, smallness
+from mdscheck.results.scaling import is_refused, is_wrong, outcome
+
+Targets = Mapping[str, TargetReport]
+
+STRESS_OPERATIONS = ("metric", "nonmetric")
+
+_COARSE = 1.5e-3
+"""Sketches of stress methods have three decimals, and float32 leaves noise below this in a zero column."""
+_FINE = 3e-6
+"""Other sketches have six decimals. Under a tie all are needed, or a rotation could pass for a reflection."""
+
+_REPORTED = {
+    "eigenvalues": ("eigenvalues",),
+    "eigenvalue_divisor": ("eigenvalues",),
+    "fit": ("fit",),
+    "stress": ("stress",),
+    "percent": ("stress",),
+    "ties": ("stress", "optimal"),
+    "centres": ("optimal",),
+}
+"""The conventions that change the numbers that a target returns, and the checks that hold it to them."""
+
+REFLECTION = "a reflection"
+_WHY = {
+    REFLECTION: "The sign of each axis is arbitrary. The distances are the same.",
+    "a tie across the cut": "Eigenvalues k and k + 1 are equal, so maps with other distances are as good.",
+    "a rotation within a tie": "Equal eigenvalues fix a space, not its axes. The distances are the same.",
+    "tied neighbours": "Some neighbours are equally near, so more than one graph is right.",
+    "another minimum, objective or stopping rule": "Stress has local minima, and each run stops elsewhere.",
+    "the number of columns": "A convention: one keeps axes of zero or negligible length, and one drops them.",
+    "a permitted refusal": "k exceeds the number of positive eigenvalues: one answers, and one refuses.",
+    "a rotation": "One map is off its principal axes, which fails only a SHOULD. The distances agree.",
+    "a declared approximation": "A convention: one declares float32, a cut-off or an approximate solver.",
+    "rounding": "Both pass their checks. Eigenvalues that are close make the axes sensitive to rounding.",
+}
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """The cases on which a MUST fails for one cause, while some other target is right.
+
+    ``wrong`` has each target's number of such cases. ``right`` names the targets that are right on
+    all of them, and ``right_on_example`` those that are right on the smallest.
+    """
+
+    cause: str
+    operation: str
+    title: str
+    count: int
+    wrong: tuple[tuple[str, int], ...]
+    right: tuple[str, ...]
+    example: str
+    right_on_example: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Variation:
+    """The cases on which two right answers differ for one reason. ``pair`` differs so on ``example``."""
+
+    reason: str
+    why: str
+    count: int
+    example: str
+    pair: tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Split:
+    """A convention on which targets differ, so that right numbers differ: each value, and who uses it."""
+
+    operation: str
+    convention: str
+    values: tuple[tuple[str, tuple[str, ...]], ...]
+
+
+def _shared_cases(targets: Targets) -> list[dict[str, Result]]:
+    """The results of each case that several targets were judged on, smallest case first."""
+    if len(targets) < 2:
+        return []
+    cases: dict[str, dict[str, Result]] = defaultdict(dict)
+    for label, target in targets.items():
+        for result in target.results:
+            if result.judged:
+                cases[result.case][label] = result
+    shared = (results for results in cases.values() if len(results) > 1)
+    return sorted(shared, key=lambda results: smallness(next(iter(results.values()))))
+
+
+def _acceptable(result: Result) -> bool:
+    return outcome(result) is not None and not is_wrong(result)
+
+
+def disputes(targets: Targets) -> tuple[Dispute, ...]:
+    titles = {finding.cause: finding.title for target in targets.values() for finding in target.findings}
+    wrong: dict[str, Counter[str]] = defaultdict(Counter)
+    cases: dict[str, dict[str, tuple[Result, list[str]]]] = defaultdict(dict)
+    for results in _shared_cases(targets):
+        failures = {label: failed for label, result in results.items() if (failed := result.failures("MUST"))}
+        if not failures:
+            continue
+        doubts = {
+            label: {check.requirement for check in result.checks if check.status == "skip"}
+            for label, result in results.items()
+            if _acceptable(result)
+        }
+        for label, failed in failures.items():
+            at_issue = {check.requirement for check in failed}
+            if right := [other for other, skipped in doubts.items() if not at_issue <= skipped]:
+                for cause in dict.fromkeys(check.cause or check.requirement for check in failed):
+                    wrong[cause][label] += 1
+                    cases[cause].setdefault(results[label].case, (results[label], right))
+    found = []
+    for cause, members in cases.items():
+        example, right = next(iter(members.values()))
+        always = tuple(label for label in right if all(label in others for _, others in members.values()))
+        found.append(
+            Dispute(
+                cause,
+                example.operation,
+                titles.get(cause, cause),
+                len(members),
+                tuple(wrong[cause].items()),
+                always,
+                example.case,
+                tuple(right),
+            )
+        )
+    return tuple(sorted(found, key=lambda dispute: (-dispute.count, dispute.cause)))
+
+
+def variations(targets: Targets) -> tuple[Variation, ...]:
+    counts: Counter[str] = Counter()
+    examples: dict[str, tuple[str, tuple[str, str]]] = {}
+    for results in _shared_cases(targets):
+        answers: dict[tuple[float, ...], str] = {}
+        for label, result in results.items():
+            if result.sketch or (is_refused(result) and _acceptable(result)):
+                answers.setdefault(tuple(result.sketch), label)
+        reasons = set()
+        for pair in combinations(answers.values(), 2):
+            a, b = (results[label] for label in pair)
+            approximate = any(_approximates(targets[label].conventions.get(a.operation)) for label in pair)
+            for reason in _reasons(a, b, approximate):
+                reasons.add(reason)
+                examples.setdefault(reason, (a.case, pair))
+        counts.update(reasons)
+    ordered = sorted(counts, key=lambda reason: (-counts[reason], reason))
+    return tuple(Variation(reason, _WHY.get(reason, ""), counts[reason], *examples[reason]) for reason in ordered)
+
+
+def _approximates(declared: Conventions | None) -> bool:
+    return declared is not None and bool(
+        declared.precision != "float64"
+        or declared.tolerance
+        or declared.rank_cutoff
+        or declared.oversampling is not None
+    )
+
+
+def _reasons(a: Result, b: Result, approximate: bool) -> Iterator[str]:
+    if not (a.sketch and b.sketch):
+        yield "a permitted refusal"
+        return
+    if len(a.sketch) != len(b.sketch):
+        yield "the number of columns"
+    freedom = a.freedom or b.freedom
+    of_distances = a.operation in STRESS_OPERATIONS
+    tolerance = _FINE if freedom and not of_distances else _COARSE
+    columns = list(zip_longest(a.sketch, b.sketch, fillvalue=0.0))
+    if all(abs(x - y) <= tolerance for x, y in columns):
+        return
+    if not of_distances and all(abs(abs(x) - abs(y)) <= tolerance for x, y in columns):
+        yield REFLECTION
+    elif freedom:
+        yield freedom
+    elif any(check.requirement.endswith(".axes") for check in a.failures() + b.failures()):
+        yield "a rotation"
+    else:
+        yield "a declared approximation" if approximate else "rounding"
+
+
+def splits(targets: Targets) -> tuple[Split, ...]:
+    if len(targets) < 2:
+        return ()
+    users: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for label, target in targets.items():
+        passed = {c.requirement for result in target.results for c in result.checks if c.status == "pass"}
+        for operation, declared in target.conventions.items():
+            for convention, rules in _REPORTED.items():
+                if any(f"{operation}.{rule}" in passed for rule in rules):
+                    users[operation, convention][_value(declared, operation, convention)].append(label)
+    return tuple(
+        Split(*key, tuple((value, tuple(names)) for value, names in values.items()))
+        for key, values in users.items()
+        if len(values) > 1
+    )
+
+
+def _value(declared: Conventions, operation: str, convention: str) -> str:
+    value = getattr(declared, convention)
+    if value is None:
+        return "raw" if operation == "metric" else "stress-1"
+    return str(value).lower()

@@ -1,0 +1,1 @@
+"""Whole runs: the runner, baselines, and the Python interface."""

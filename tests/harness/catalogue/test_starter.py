@@ -1,0 +1,85 @@
+import contextlib
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from mdscheck import MdscheckError
+from mdscheck.catalogue.starter import LANGUAGES, create
+from mdscheck.protocol.messages import Refusal, Request
+from mdscheck.targets.resolve import resolve
+
+PROGRAMS = {"r": "Rscript", "octave": "octave-cli", "javascript": "node", "rust": "rustc"}
+TIMES_K = {
+    "python": "return D * k",
+    "r": "list(Y = D * k)",
+    "octave": "result.Y = D * k;",
+    "javascript": "return { Y: D.map((row) => row.map((x) => x * k)) };",
+    "rust": "Ok(Matrix { data: d.data.iter().map(|x| x * k as f64).collect(), ..d })",
+}
+
+
+@pytest.fixture
+def started(tmp_path, monkeypatch, need):
+    """Follows the printed instructions. Starting a session makes the handshake and the exact echo."""
+    monkeypatch.chdir(tmp_path)
+
+    @contextlib.contextmanager
+    def start(language, folder, body=None):
+        if language in PROGRAMS:
+            need(PROGRAMS[language])
+        words = create(language, folder)
+        if body:
+            (file,) = folder.glob("adapter.*")
+            source, places = re.subn(r"(?m)\S.*PLACEHOLDER.*", body, file.read_text())
+            assert places == 1
+            file.write_text(source)
+        *builds, run = (shlex.split(line) for line in words.splitlines() if line.startswith("  "))
+        for build in builds:
+            assert subprocess.run(build, capture_output=True, check=True).stderr == b""
+        assert run[:2] == ["mdscheck", "run"]
+        with resolve(run[2], None, 30) as target, contextlib.closing(target.session()) as session:
+            session.start()
+            yield session
+
+    return start
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_starter_shakes_hands_echoes_and_says_that_it_is_a_placeholder(started, language):
+    with started(language, Path("my adapter's folder")) as session:
+        assert (session.hello.operations, session.hello.language) == (["classical"], language)
+        X = np.frombuffer(np.random.default_rng(0).bytes(8 * 700)).reshape(7, 100)
+        X = np.where(np.isnan(X), -0.0, X)
+        assert session.ask(Request("echo", {"X": X})).values["X"].tobytes() == X.tobytes()
+        reply = session.ask(Request("classical", {"D": 1 - np.eye(2), "k": 1}))
+        assert isinstance(reply, Refusal)
+        assert "not implemented" in reply.message
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_awkward_arrays_reach_the_function_and_come_back(started, language):
+    shapes = [(0, 0), (1, 1), (2, 0), (1, 3), (3, 1), (2, 3)]
+    tables = [np.arange(float(np.prod(shape))).reshape(shape) / 3 for shape in shapes]
+    with started(language, Path(), TIMES_K[language]) as session:
+        for D in [*tables, np.array([[np.nan, np.inf], [-np.inf, 5e-324]])]:
+            Y = session.ask(Request("classical", {"D": D, "k": 2})).values["Y"]
+            assert np.array_equal(Y, 2 * D, equal_nan=True)
+
+
+def test_a_file_is_never_overwritten(tmp_path):
+    (tmp_path / "adapter.py").write_text("mine")
+    with pytest.raises(MdscheckError, match=r"adapter\.py: .*exists already"):
+        create("python", tmp_path)
+    assert (tmp_path / "adapter.py").read_text() == "mine"
+
+
+def test_bad_arguments_are_named(tmp_path):
+    with pytest.raises(MdscheckError, match="'cobol'"):
+        create("cobol", tmp_path)
+    (tmp_path / "file").touch()
+    with pytest.raises(MdscheckError, match="cannot write"):
+        create("r", tmp_path / "file")

@@ -10,6 +10,8 @@ from mdsref.outputs import Matrix, Number, plain, plain_matrix, rounded
 
 
 class Alignment(NamedTuple):
+    """The best way to turn one map B onto another A, and the misfit that remains."""
+
     rotation: Matrix
     """An orthogonal R that minimises ‖A − BR‖_F. It may be a reflection."""
     residual: Number
@@ -17,7 +19,10 @@ class Alignment(NamedTuple):
 
 
 def procrustes(A: Any, B: Any, digits: int = 50) -> Alignment:
-    """R = WZᵀ, from the singular value decomposition BᵀA = WΣZᵀ. Neither matrix is centred or scaled."""
+    """The orthogonal R that brings the points B closest to the points A, and its residual, to ``digits`` digits.
+
+    R = WZᵀ, from the singular value decomposition BᵀA = WΣZᵀ. Neither matrix is centred or scaled.
+    """
     # BᵀA squares the condition of the points, so it is decomposed to twice the digits.
     working = 2 * positive_integer(digits, "digits")
     target, source = read_matrix(A, "A"), read_matrix(B, "B")

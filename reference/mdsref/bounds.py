@@ -15,16 +15,46 @@ from numpy.typing import NDArray
 Doubles = NDArray[np.float64]
 
 EPS = 2.0**-52
+"""ε, the distance from 1 to the next double."""
+
 VERSION = 1
 """Raised whenever a change here makes stored enclosures unfit for reuse."""
 
 GRAM_ERROR = 5 * EPS
 """‖gram(D) − B‖_F is at most this times ‖E‖_F."""
 
+_DOUBLE_BITS = 53
+"""The significant bits of a double: whole numbers of this length are exact."""
+
 _BLOCK_ENTRIES = 1 << 17
+"""So many doubles take 1 MiB, which is meant to fit the processor's cache."""
+
 _LANCZOS_FROM = 600
+"""Below this many rows a full decomposition is cheap, and it cannot miss an eigenvalue."""
+
+_ROWS_PER_PAIR = 20
+"""Lanczos saves work only if few eigenpairs are wanted: at most one for so many rows."""
+
 _LANCZOS_ROUNDS = 3
-_SAFETY = 1 + 2.0**-20  # covers the rounding of the norms that a bound is made of
+"""How often more eigenpairs are sought, so that a hard matrix soon gets the full decomposition."""
+
+_LANCZOS_BASIS = 40
+"""The fewest vectors in ARPACK's basis. A wider basis than its default helps with close eigenvalues."""
+
+_LANCZOS_RESTARTS = 40
+"""ARPACK gives up after so many restarts, which caps the time lost before the full decomposition."""
+
+_RANDOM_TRACE = 1e-13
+"""The weight of a random vector in a guessed start: above ε so that it survives, yet barely spoils the guess."""
+
+_CLUSTER_UNITS = 8
+"""A remainder within so many units of √n ε ‖B‖_F is at rounding level, and counts as one cluster."""
+
+_CEILING_GAP = 2.0**-10
+"""The relative room on each side of a ceiling: far above rounding, so that the Cholesky test can succeed."""
+
+_SAFETY = 1 + 2.0**-20
+"""Covers the rounding of the norms that a bound is made of."""
 
 
 @dataclass(frozen=True)
@@ -48,26 +78,26 @@ def exponent(A: NDArray[Any]) -> int:
 
 
 def norm(A: Doubles) -> float:
-    """The Frobenius norm."""
+    """‖A‖_F, the square root of the sum of the squares of all entries."""
     flat = A.ravel(order="K")
     return math.sqrt(flat.dot(flat))
 
 
 def row_blocks(n: int, least: int = 1) -> Iterator[slice]:
-    """Slices that cut an n × n matrix into pieces that fit the processor's cache."""
+    """Slices that cut an n × n matrix into pieces that fit the processor's cache, but span ``least`` rows or more."""
     step = max(least, _BLOCK_ENTRIES // max(n, 1))
     return (slice(start, start + step) for start in range(0, n, step))
 
 
 def gram(D: Doubles) -> Doubles:
-    """B = −½HEH, exactly symmetric, and within `GRAM_ERROR` · ‖E‖_F of the truth."""
+    """B = −½HEH for the table D, with Eᵢⱼ = dᵢⱼ²: exactly symmetric, and within `GRAM_ERROR` · ‖E‖_F of the truth."""
     return centre(D * D)
 
 
 def centre(E: Doubles) -> Doubles:
-    """Overwrite the squared distances E with their Gram matrix."""
+    """Overwrite the squared distances E with their Gram matrix, and return that same array."""
     n = len(E)
-    bits = 52 - n.bit_length()
+    bits = _DOUBLE_BITS - 1 - n.bit_length()
     top = exponent(E)
     means = np.empty(n)
     for rows in row_blocks(n):
@@ -81,7 +111,7 @@ def centre(E: Doubles) -> Doubles:
 
 def _high_part(A: Doubles, top: int, bits: int) -> Doubles:
     """A rounded to multiples of 2^(top + 1 − bits). The remainder A − high is exact."""
-    pivot = math.ldexp(1.5, top + 53 - bits)
+    pivot = math.ldexp(1.5, top + _DOUBLE_BITS - bits)
     return (A + pivot) - pivot
 
 
@@ -91,7 +121,7 @@ def product(A: Doubles, X: Doubles) -> tuple[Doubles, float]:
     The high parts are short enough for their product to be exact (Ozaki's splitting).
     """
     n = A.shape[1]
-    bits = (53 - n.bit_length()) // 2
+    bits = (_DOUBLE_BITS - n.bit_length()) // 2
     X_high = _high_part(X, exponent(X), bits)
     X_low = X - X_high
     out = np.empty((len(A), X.shape[1]))
@@ -112,7 +142,7 @@ def enclose(B: Doubles, count: int | None = None, error: float = 0.0, guess: Dou
     """
     n = len(B)
     found = None
-    if count is not None and n >= max(_LANCZOS_FROM, 20 * count) and B.any():
+    if count is not None and n >= max(_LANCZOS_FROM, _ROWS_PER_PAIR * count) and B.any():
         found = _leading(B, count, guess)
     if found is None:
         values, vectors = np.linalg.eigh(B)
@@ -153,15 +183,15 @@ def _leading(B: Doubles, count: int, guess: Doubles | None) -> Enclosure | None:
         values, V = values[::-1].copy(), V @ rotation[:, ::-1]
         radius = _radius(B, values, V)
         level, spread = _remainder(B, values, V, size)
-        if spread <= 8 * math.sqrt(len(B)) * EPS * size:
+        if spread <= _CLUSTER_UNITS * math.sqrt(len(B)) * EPS * size:
             # All that is left is one cluster: the zeros of Euclidean data, or a simplex's tie.
             skew = norm(product(V.T.copy(), V)[0] - np.eye(len(values))) + 2 * len(values) * EPS
             excess = spread + skew * abs(values[0] - level) + max(level - values[-1], 0)
             return Enclosure(values, V, max(radius, excess), level + spread, min(values[-1], 0) - spread)
         for kept in range(count, len(values) + 1):
             last = values[kept - 1]
-            ceiling = last - abs(last) * 2.0**-10 - 2 * radius
-            if kept == len(values) or values[kept] < ceiling - abs(last) * 2.0**-10:
+            ceiling = last - abs(last) * _CEILING_GAP - 2 * radius
+            if kept == len(values) or values[kept] < ceiling - abs(last) * _CEILING_GAP:
                 break
         if _all_below(B, values[:kept], V[:, :kept], ceiling, size):
             return Enclosure(values[:kept], V[:, :kept], radius, ceiling, -size)
@@ -183,8 +213,9 @@ def _lanczos(B: Doubles, known: Doubles, size: float, count: int, guess: Doubles
     start = np.random.default_rng(known.shape[1]).standard_normal(n)
     if guess is not None and guess.shape[1] >= count and 0 < norm(guess) < math.inf:
         # A trace of the random start keeps every eigenvector within reach.
-        start = np.linalg.qr(guess)[0].sum(axis=1) + 1e-13 * start
-    _, vectors = eigsh(operator, k=count, which="LA", v0=start, ncv=max(40, 3 * count), maxiter=40)
+        start = np.linalg.qr(guess)[0].sum(axis=1) + _RANDOM_TRACE * start
+    basis_size = max(_LANCZOS_BASIS, 3 * count)
+    _, vectors = eigsh(operator, k=count, which="LA", v0=start, ncv=basis_size, maxiter=_LANCZOS_RESTARTS)
     return np.asarray(vectors)
 
 

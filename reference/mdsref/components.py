@@ -11,6 +11,8 @@ from mdsref.outputs import Matrix, Number, plain, rounded
 
 
 class Pca(NamedTuple):
+    """The points on their principal axes, and the variance along each axis."""
+
     scores: Matrix
     """A row for each point and a column for each of the k leading components."""
     variances: tuple[Number, ...]
@@ -18,9 +20,10 @@ class Pca(NamedTuple):
 
 
 def pca(X: Any, k: int, digits: int = 50) -> Pca:
-    """The scores U_k Σ_k, where HX = UΣVᵀ: classical MDS of the distances between the rows of X.
+    """The scores on k axes and all variances of the points in the rows of X, to ``digits`` digits.
 
-    The squares σᵢ² are the eigenvalues of both HX(HX)ᵀ and (HX)ᵀHX, and the smaller of the two is decomposed.
+    The scores are U_k Σ_k, where HX = UΣVᵀ: classical MDS of the distances between the rows. The squares σᵢ² are
+    the eigenvalues of both HX(HX)ᵀ and (HX)ᵀHX, and the smaller of the two is decomposed.
     """
     k = positive_integer(k, "k")
     centred = read_matrix(X, "X").centred()

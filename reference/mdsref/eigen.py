@@ -17,7 +17,10 @@ from mdsref.rational import Rational
 from mdsref.refinement import NEGLIGIBLE, diagonalise
 
 _ATTEMPTS = 4
+"""Each attempt adds a limb. The first should suffice, so repeated failure means a fault, and ends in an error."""
+
 _SPARE_BITS = 10
+"""Room for the constant factors that the estimate of the radius in `decompose` leaves out."""
 
 
 class Strain(NamedTuple):
@@ -54,14 +57,14 @@ class Spectrum:
         )
 
     def strain(self, k: int) -> Strain:
-        """Σ_{i>k} max(λᵢ, 0)², Σ min(λᵢ, 0)² and their sum."""
+        """The strain of the best map with k axes: Σ_{i>k} max(λᵢ, 0)², Σ min(λᵢ, 0)² and their sum."""
         ctx = context(self.digits)
         discarded = ctx.fsum(self._positive()[positive_integer(k, "k") :], squared=True)
         negative = ctx.fsum(self._negative(), squared=True)
         return Strain(plain(discarded), plain(negative), plain(discarded + negative))
 
     def mardia(self, k: int) -> Number | None:
-        """Σ_{i≤k} max(λᵢ, 0) / Σ |λᵢ|, or None when B = 0."""
+        """The share that k axes explain, Σ_{i≤k} max(λᵢ, 0) / Σ |λᵢ|, or None when B = 0."""
         ctx = context(self.digits)
         kept = ctx.fsum(self._positive()[: positive_integer(k, "k")])
         total = ctx.fsum(self._positive() + self._negative(), absolute=True)
@@ -76,12 +79,12 @@ class Spectrum:
 
 
 def symmetric_spectrum(B: Any, digits: int = 50) -> Spectrum:
-    """All eigenvalues and eigenvectors of a symmetric matrix, with a proven radius."""
+    """All eigenvalues and eigenvectors of the symmetric matrix B, with a radius proven to ``digits`` digits."""
     return decompose(read_symmetric(B, "B"), digits)
 
 
 def decompose(B: Rational, digits: int) -> Spectrum:
-    """The spectrum of an exact symmetric matrix. Raises ``ArithmeticError`` if it cannot be proven."""
+    """The spectrum of the exact symmetric B to ``digits`` digits. Raises ``ArithmeticError`` if it is not proven."""
     digits = positive_integer(digits, "digits")
     n = len(B)
     if n > MAX_ORDER:

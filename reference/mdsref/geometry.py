@@ -18,14 +18,14 @@ class DistanceErrors(NamedTuple):
 
 
 def distances(Y: Any, digits: int = 50) -> Matrix:
-    """The table of ‖yᵢ − yⱼ‖ between the rows of Y."""
+    """The table of ‖yᵢ − yⱼ‖ between the rows of Y, to ``digits`` digits."""
     digits = positive_integer(digits, "digits")
     squares = rounded(read_matrix(Y, "Y").squared_distances(), digits)
     return plain_matrix(map(context(digits).sqrt, row) for row in squares)
 
 
 def distance_errors(D: Any, Y: Any, digits: int = 50) -> DistanceErrors:
-    """How far the distances between the rows of Y are from D.
+    """How far the distances between the rows of Y are from the table D, to ``digits`` digits.
 
     An error |d − δ| is computed as |d² − δ²| / (d + δ). The numerator is exact, so no digit is lost to
     cancellation.

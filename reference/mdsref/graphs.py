@@ -15,7 +15,7 @@ from mdsref.numbers import Array
 
 
 def shortest_paths(graph: Array) -> Array:
-    """All path lengths by Floyd and Warshall; ``inf`` between components."""
+    """The table of shortest path lengths in the graph, by Floyd and Warshall; ``inf`` between components."""
     paths = graph.copy()
     np.fill_diagonal(paths, 0)
     for via in range(len(paths)):
@@ -24,7 +24,7 @@ def shortest_paths(graph: Array) -> Array:
 
 
 def neighbour_graphs(D: Array, count: int, tolerance: Any = 0) -> Iterator[Array]:
-    """Every graph that joins each point to its ``count`` nearest, one for each way to break ties.
+    """Every graph that joins each point of the table D to its ``count`` nearest, one for each way to break ties.
 
     Points are joined if either chooses the other. Distances within ``tolerance`` count as tied.
     """
@@ -58,7 +58,7 @@ def neighbour_graphs(D: Array, count: int, tolerance: Any = 0) -> Iterator[Array
 
 
 def components(graph: Array) -> Array:
-    """For each point, the lowest index in its component."""
+    """For each point of the graph, the lowest index in its component."""
     joined = np.asarray(graph < math.inf) | np.eye(len(graph), dtype=bool)
     labels = np.arange(len(graph))
     while ((lowest := np.where(joined, labels, len(graph)).min(axis=1)) < labels).any():
@@ -67,7 +67,7 @@ def components(graph: Array) -> Array:
 
 
 def bridged(graph: Array, D: Array) -> Array:
-    """The graph with every two components joined by their closest pair of points."""
+    """A copy of the graph with every two components joined by their closest pair of points in the table D."""
     component = components(graph)
     joined = graph.copy()
     for first, second in itertools.combinations(np.unique(component), 2):

@@ -11,24 +11,29 @@ import numpy as np
 from mdsref.numbers import Array, fraction
 from mdsref.rational import Rational
 
+_DOUBLE_BITS = 53
+"""The significant bits of a double: its mantissa times 2⁵³ is a whole number."""
+
 
 def positive_integer(value: int, name: str) -> int:
+    """The value as a plain int if it is 1 or more. Otherwise a ValueError, which calls it ``name``."""
     if isinstance(value, bool) or not isinstance(value, Integral) or value < 1:
         raise ValueError(f"{name} must be a positive integer, but is {value!r}")
     return int(value)
 
 
 def read_matrix(values: Any, name: str) -> Rational:
-    """A matrix of finite real numbers, with at least one entry."""
+    """The exact value of a nonempty matrix of finite real numbers. A ValueError calls the matrix ``name``."""
     return _exact(_entries(values, name), name)
 
 
 def read_symmetric(values: Any, name: str) -> Rational:
+    """The exact value of a matrix that must be exactly symmetric. A ValueError calls the matrix ``name``."""
     return _symmetric(_entries(values, name), name)
 
 
 def read_table(values: Any) -> Rational:
-    """Dissimilarities between two or more points: symmetric and nonnegative, with a zero diagonal."""
+    """The exact value of a table of two or more points: symmetric and nonnegative, with a zero diagonal."""
     entries = _entries(values, "D")
     table = _symmetric(entries, "D")
     if len(table) < 2:
@@ -77,9 +82,9 @@ def _exact(entries: Array, name: str) -> Rational:
 def _from_doubles(doubles: Array) -> Rational:
     """The common case, without a ``Fraction`` for each entry."""
     mantissas, exponents = np.frexp(doubles)
-    least = min(int(exponents.min()), 53)
-    integers = np.ldexp(mantissas, 53).astype(np.int64).astype(object)
-    return Rational(integers << (exponents - least).astype(object), 1 << (53 - least))
+    least = min(int(exponents.min()), _DOUBLE_BITS)
+    integers = np.ldexp(mantissas, _DOUBLE_BITS).astype(np.int64).astype(object)
+    return Rational(integers << (exponents - least).astype(object), 1 << (_DOUBLE_BITS - least))
 
 
 def _entry(entries: Array, name: str, at: tuple[int, ...]) -> Fraction:

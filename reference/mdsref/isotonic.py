@@ -11,7 +11,11 @@ Ties = Literal["secondary", "primary", "index"]
 
 
 def isotonic(x: Any, y: Any, ties: Ties = "secondary", weights: Any = None) -> Array:
-    """The nondecreasing least-squares fit to y against x, as exact fractions in input order."""
+    """The nondecreasing least-squares fit to y against x, as exact fractions in input order.
+
+    ``ties`` says what equal x values mean. ``weights`` has a positive number for each value, or is None for equal
+    weights.
+    """
     x, y = fractions(x), fractions(y)
     if x.ndim != 1 or x.shape != y.shape:
         raise ValueError(f"x and y must be lists of one length, not of shapes {x.shape} and {y.shape}")
@@ -19,7 +23,7 @@ def isotonic(x: Any, y: Any, ties: Ties = "secondary", weights: Any = None) -> A
 
 
 def monotone_fit(x: Array, y: Array, ties: Ties = "secondary", weights: Array | None = None) -> Array:
-    """The same fit in the arithmetic of y: doubles, fractions or mpmath numbers. Weights are positive."""
+    """The fit of `isotonic`, from the same arguments, in the arithmetic of y: doubles, fractions or mpmath numbers."""
     keys, values = x.tolist(), y.tolist()
     masses = [1] * len(keys) if weights is None else weights.tolist()
     rank = list(zip(keys, values, strict=True)) if ties == "primary" else keys

@@ -19,12 +19,14 @@ Doubles = NDArray[np.float64]
 Mask = NDArray[np.bool]
 
 WIDTH = 20
+"""The bits in a limb: few enough that a sum of 2¹⁴ products of carried entries is still exact in a double."""
+
 BASE = 1 << WIDTH
 HALF = BASE // 2
 """The largest size of a limb's entries once they are carried."""
 
 CAPACITY = 1 << 52
-"""The largest size they may reach before."""
+"""The largest size they may reach before, which keeps every sum exact in a double."""
 
 MAX_ORDER = CAPACITY // HALF**2
 """The longest inner product of carried limbs that stays within the capacity."""
@@ -32,12 +34,15 @@ MAX_ORDER = CAPACITY // HALF**2
 GUARD_PLACES = 2
 """The places that a product keeps beyond those asked for."""
 
-_DOUBLE_LIMBS = 4  # enough for 53 bits, however few the first limb holds
+_DOUBLE_LIMBS = 4
+"""Enough for 53 bits, however few the first limb holds."""
+
 _PAIR_BYTES = 2 * WIDTH // 8
+"""Limbs are converted in pairs, because two of them fill a whole number of bytes."""
 
 
 def unit(place: int) -> Fraction:
-    """The weight of a place."""
+    """The weight BASE^−place of a limb at this place, exactly."""
     return Fraction(BASE) ** -place
 
 
@@ -51,6 +56,7 @@ class Fixed:
 
     @classmethod
     def identity(cls, n: int) -> "Fixed":
+        """The n × n matrix I, as one limb at place 0."""
         return cls(np.eye(n)[None], 0)
 
     @classmethod
@@ -83,6 +89,7 @@ class Fixed:
 
     @classmethod
     def side_by_side(cls, blocks: Sequence["Fixed"]) -> "Fixed":
+        """One matrix with the columns of all the blocks, in order. They must have equally many rows."""
         top, last = min(block.top for block in blocks), max(block.last for block in blocks)
         limbs = np.concatenate([block._padded(top, last) for block in blocks], axis=2)
         return cls(limbs, top, max(block.bound for block in blocks))
@@ -105,6 +112,7 @@ class Fixed:
         return self._combined(other, np.subtract)
 
     def transposed(self) -> "Fixed":
+        """The matrix with rows and columns exchanged. It shares this one's limbs."""
         return Fixed(self.limbs.swapaxes(1, 2), self.top, self.bound)
 
     def diagonal(self) -> "Fixed":
@@ -112,7 +120,7 @@ class Fixed:
         return Fixed(np.diagonal(self.limbs, axis1=1, axis2=2)[:, None], self.top, self.bound)
 
     def masked(self, mask: NDArray[Any]) -> "Fixed":
-        """The entrywise product with a matrix of 0, 1 and −1."""
+        """The entrywise product with ``mask``, whose entries keep (1 or True), clear (0 or False) or negate (−1)."""
         return Fixed(self.limbs * mask, self.top, self.bound)
 
     def carried(self) -> "Fixed":

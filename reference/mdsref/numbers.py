@@ -11,6 +11,7 @@ Array = NDArray[Any]
 """An array of doubles, or an object array of fractions or mpmath numbers."""
 
 GUARD_DIGITS = 10
+"""Carried beyond the digits asked for, so that rounding in intermediate steps stays out of those."""
 
 
 @cache
@@ -34,12 +35,12 @@ def fraction(value: Any) -> Fraction:
 
 
 def fractions(values: Any) -> Array:
-    """An object array of the exact values."""
+    """An object array of the same shape as ``values``, with each entry at its exact value."""
     return np.asarray(np.frompyfunc(fraction, 1, 1)(np.asarray(values, dtype=object)))
 
 
 def precise(values: Any, digits: int | None = 50) -> Array:
-    """An object array whose arithmetic keeps ``digits`` digits; an array of doubles if ``digits`` is None."""
+    """The values as an object array whose arithmetic keeps ``digits`` digits; as doubles if ``digits`` is None."""
     if digits is None:
         return np.asarray(values, dtype=float)
     ctx = context(digits)

@@ -22,6 +22,7 @@ def plain(value: Any) -> Number:
 
 
 def plain_matrix(rows: Iterable[Iterable[Any]]) -> Matrix:
+    """Rows of numbers of any mpmath context as an ``mpmath.matrix``, with their whole mantissas."""
     return mpmath.matrix([[plain(value) for value in row] for row in rows])
 
 

@@ -28,6 +28,7 @@ class Rational:
         return Rational(difference, self.denominator * other.denominator)
 
     def transposed(self) -> "Rational":
+        """The matrix with rows and columns exchanged, over the same denominator."""
         return Rational(self.numerators.T, self.denominator)
 
     def squared(self) -> "Rational":

@@ -16,6 +16,12 @@ CLUSTER_GAP = 2.0**-22
 NEGLIGIBLE = 8
 """The units of the last place that rounding may leave in an entry that should be zero."""
 
+_STEPS_PER_PLACE = 2
+"""A step should gain 30 bits at the least gap and a place holds 20, so this limit only ends a stalled loop."""
+
+_SPARE_STEPS = 4
+"""Added to that limit, so that it leaves room when there are few places too."""
+
 
 def diagonalise(A: Fixed, places: int) -> tuple[Fixed, Fixed]:
     """A row of eigenvalues and a matrix of eigenvectors, to about ``places`` places, for ‖A‖ ≤ ½."""
@@ -67,7 +73,7 @@ def _separate(A: Fixed, estimates: Doubles, vectors: Doubles, together: Mask, pl
     G = product(X.transposed(), X, places) - Fixed.identity(n)
     twice_G = (G + G.transposed()).carried()
 
-    for _ in range(2 * places + 4):
+    for _ in range(_STEPS_PER_PLACE * places + _SPARE_STEPS):
         separated, orthogonal = _converged(Z, 2 * n, places), _converged(twice_G, 4 * n, places)
         if separated and orthogonal:
             break
@@ -78,7 +84,7 @@ def _separate(A: Fixed, estimates: Doubles, vectors: Doubles, together: Mask, pl
             C = vectors.T @ Z.doubles(place + A.top)
             C = (C + C.T) / 2
             F += C / gaps
-            dL = Fixed.from_doubles(C * together, place + A.top, places)
+            dL = Fixed.from_doubles(np.where(together, C, 0.0), place + A.top, places)
         dX = Fixed.from_doubles(vectors @ F, place, places)
 
         moved = (X + dX).carried()

@@ -14,9 +14,12 @@ from mdsref.numbers import Array, fractions
 from mdsref.rational import Integers, Rational
 
 _FIRST_DIGITS = 24
+"""A cheap first try, somewhat finer than a double. The digits are doubled until the sign is settled."""
 
 
 class Euclidean(NamedTuple):
+    """Whether a table is exactly the distances of some points, with the evidence."""
+
     euclidean: bool
     rank: int
     """The rank of B. For a Euclidean table it is the least dimension that works."""
@@ -45,9 +48,9 @@ def euclidean(D: Any) -> Euclidean:
         x[[order[i] for i in basis[: len(y)]]] = y
         x[0] = -y.sum()
     else:
-        return Euclidean(True, len(basis), None)
+        return Euclidean(euclidean=True, rank=len(basis), witness=None)
     divisor = math.gcd(*x) * (1 if x[np.flatnonzero(x)[0]] > 0 else -1)
-    return Euclidean(False, len(basis), tuple(x // divisor))
+    return Euclidean(euclidean=False, rank=len(basis), witness=tuple(x // divisor))
 
 
 def _farthest_first(D: Integers) -> list[int]:

@@ -26,13 +26,13 @@ FORMULAS: dict[Formula, str] = {
 
 @lru_cache(maxsize=16)
 def pairs(n: int) -> tuple[Array, Array]:
-    """Row and column indices in the order 12, 13, ..., 23, ..."""
+    """The row and column indices of all pairs of n objects, in the order 12, 13, ..., 23, ..."""
     rows, columns = np.triu_indices(n, 1)
     return rows, columns
 
 
 def square(condensed: Array, n: int) -> Array:
-    """The symmetric table with a zero diagonal that has these entries in `pairs` order."""
+    """The symmetric n × n table with a zero diagonal that has the entries ``condensed`` in `pairs` order."""
     table = np.zeros((n, n), dtype=condensed.dtype)
     table[pairs(n)] = table.T[pairs(n)] = condensed
     return table
@@ -60,7 +60,7 @@ def _terms(D: Any, Y: Any, weights: Any, digits: int | None) -> tuple[Array, Arr
 
 
 def disparities(D: Any, Y: Any, ties: Ties = "secondary", digits: int | None = 50) -> Array:
-    """The isotonic fit of the map's distances against the table, in `pairs` order."""
+    """The isotonic fit of the distances in map Y against table D under the rule ``ties``, in `pairs` order."""
     delta, d, _ = _terms(D, Y, None, digits)
     return monotone_fit(delta, d, ties)
 
@@ -74,7 +74,11 @@ def stress(
     weights: Any = None,
     digits: int | None = 50,
 ) -> Any:
-    """The stress of map Y for table D under one of `FORMULAS`; None where that is undefined."""
+    """The stress of map Y for table D under one of `FORMULAS`; None where that is undefined.
+
+    ``ties`` is the rule for the disparities of stress-1 and stress-2. ``weights`` is an n × n table, or None for
+    equal weights.
+    """
     if formula not in FORMULAS:
         raise ValueError(f"formula must be one of {', '.join(FORMULAS)}, not {formula!r}")
     delta, d, w = _terms(D, Y, weights, digits)
@@ -85,13 +89,21 @@ def stress(
     misfit = (w * (goal - d) ** 2).sum()
     if formula == "raw":
         return misfit
-    sizes = delta if formula == "per-input" else d - (w * d).sum() / w.sum() if formula == "stress-2" else d
+    if formula == "per-input":
+        sizes = delta
+    elif formula == "stress-2":
+        sizes = d - (w * d).sum() / w.sum()
+    else:
+        sizes = d
     total = (w * sizes**2).sum()
     return (misfit / total) ** 0.5 if total > 0 else None
 
 
 def guttman(D: Any, Y: Any, *, weights: Any = None, digits: int | None = 50) -> Array:
-    """One SMACOF step, V⁺C(Y)Y: V is the Laplacian of w, and C that of wδ/d, with 0 where d = 0."""
+    """The map after one SMACOF step from Y towards the table D, under an n × n table of ``weights`` if one is given.
+
+    It is V⁺C(Y)Y: V is the Laplacian of w, and C that of wδ/d, with 0 where d = 0.
+    """
     D, Y = precise(D, digits), precise(Y, digits)
     n = len(Y)
     W = precise(1 - np.eye(n) if weights is None else weights, digits)

@@ -13,7 +13,9 @@ _NUMBER = re.compile(r"\s*[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d{1,4})?\s*")
 _THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*")
 _GROUPED = re.compile(r"\s*[-+]?\d{1,3}([,.'\s]\d{3})+([.,]\d+)?\s*")
 _MISSING = dict.fromkeys(("", "-", "–", "—", "NA", "N/A", "n/a", "NaN", "nan"), "nan")
+
 _SPECIMENS = 16
+"""The cells of a row that are kept as text: enough to show how numbers are typed, at little cost in memory."""
 
 
 def is_number(cell: str) -> bool:
@@ -53,7 +55,7 @@ def parse(cells: list[str]) -> tuple[Floats, dict[int, str]]:
 
 
 def not_a_number(cell: str, place: str) -> MdscheckError:
-    """The error for a word where a number belongs."""
+    """The error to raise for the word ``cell`` where a number belongs. ``place`` is such as "line 3, column 2"."""
     hint = " Save numbers without thousands separators." if is_grouped(cell) else ""
     return MdscheckError(f"{place}: {quote(cell)} is not a number.{hint}")
 
@@ -72,7 +74,7 @@ def specimens(cells: Sequence[str]) -> list[str]:
 
 
 def typed_numbers(cells: Iterable[tuple[int, str]]) -> list[str]:
-    """The numbers among specimens with their line numbers, once it is sure what a comma in them means."""
+    """The numbers, as typed, among pairs of a line number and a cell. Refuses them if a comma in them is ambiguous."""
     numbers = [(line, cell.strip()) for line, cell in cells if is_number(cell)]
     if commas := [(line, cell) for line, cell in numbers if "," in cell]:
         first = f"line {commas[0][0]}: {quote(commas[0][1])}"

@@ -13,6 +13,9 @@ from mdscheck.files.rounding import Floats
 from mdscheck.files.sheets import HEAD, Line, NumericLine, TextSheet
 from mdscheck.files.sources import Block, check_size
 
+_DATA_WIDTH = 3
+"""A row of so many cells with numbers starts the data. One of two may still be a title, such as "Rows,4"."""
+
 
 @dataclass(frozen=True)
 class Row:
@@ -29,6 +32,7 @@ class Row:
 
     @property
     def width(self) -> int:
+        """The number of cells, the first included."""
         return 1 + len(self.rest)
 
     @property
@@ -39,7 +43,7 @@ class Row:
 
 
 def read_rows(lines: Iterable[Line]) -> list[Row]:
-    """The rows of a sheet, without an empty margin on the left."""
+    """The lines of a sheet as rows, without an empty margin on the left. Refuses an empty or oversized sheet."""
     remaining: Iterator[Line | NumericLine] = lines.quickly() if isinstance(lines, TextSheet) else iter(lines)
     head = list(islice(remaining, HEAD))
     if not head:
@@ -55,13 +59,14 @@ def read_rows(lines: Iterable[Line]) -> list[Row]:
     return rows
 
 
-def _row(line: Line | NumericLine, margin: int, keep_text: bool) -> Row:
+def _row(line: Line | NumericLine, margin: int, *, keep_text: bool) -> Row:
     if isinstance(line, NumericLine):
-        return Row(line.number, line.first, line.rest, {}, line.specimens, False, ())
+        return Row(line.number, line.first, line.rest, words={}, specimens=line.specimens, has_gap=False, cells=())
     number, cells = line
     first, *rest = cells[min(margin, _indent(cells)) :] if margin else cells
     text = tuple(cell.strip() for cell in (first, *rest)) if keep_text else ()
-    return Row(number, first.strip(), *parse(rest), specimens(rest), "" in rest, text)
+    values, words = parse(rest)
+    return Row(number, first.strip(), values, words, specimens(rest), has_gap="" in rest, cells=text)
 
 
 def _indent(cells: list[str]) -> int:
@@ -70,7 +75,7 @@ def _indent(cells: list[str]) -> int:
 
 def skip_titles(rows: list[Row]) -> list[Row]:
     """The rows from the header, if it has words, or else from the first that is not a title."""
-    wide = min(3, max(row.width for row in rows))
+    wide = min(_DATA_WIDTH, max(row.width for row in rows))
     start = 0
     for index, row in enumerate(rows[:HEAD]):
         if row.is_wordy:
@@ -92,14 +97,18 @@ def skip_titles(rows: list[Row]) -> list[Row]:
 
 
 def title_notes(rows: Sequence[Row], first_used: Row) -> list[str]:
-    """Say what was skipped above the data."""
+    """A note on what was skipped among ``rows`` above ``first_used``, or no note if that is the first row."""
     if rows[0] is first_used:
         return []
     return [f"Skipped the text above line {first_used.line}, starting {quote(' '.join(rows[0].cells).strip())}."]
 
 
-def fill(body: Sequence[Row], width: int, labelled: bool, *, flush_right: bool = False) -> Block:
-    """The numbers of the rows as one array, with NaN where a row is short."""
+def fill(body: Sequence[Row], width: int, *, labelled: bool, flush_right: bool = False) -> Block:
+    """The numbers of the rows ``body`` as one array of ``width`` columns, with NaN where a row is short.
+
+    If ``labelled``, the first cell of each row is its label. ``flush_right`` moves short rows to the right, as an
+    upper triangle needs. A word among the numbers is an error.
+    """
     values = np.full((len(body), width), np.nan)
     for target, row in zip(values, body, strict=True):
         if not labelled and is_word(row.first):
@@ -109,6 +118,6 @@ def fill(body: Sequence[Row], width: int, labelled: bool, *, flush_right: bool =
         numbers = row.rest if labelled else np.concatenate([parse([row.first])[0], row.rest])
         start = width - len(numbers) if flush_right else 0
         target[start : start + len(numbers)] = numbers
-    cells = ((row.line, cell) for row in body for cell in (*row.specimens, *[row.first][labelled:]))
+    cells = ((row.line, cell) for row in body for cell in (row.specimens if labelled else [*row.specimens, row.first]))
     labels = tuple(row.first for row in body) if labelled else None
     return Block(values, rows=labels, written=typed_numbers(cells))

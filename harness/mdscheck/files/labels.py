@@ -11,6 +11,10 @@ from mdscheck.support.output import one_line
 Labels = tuple[str, ...]
 
 SHOWN = 4
+"""How many labels or cells a message names before it only counts them, so that it stays short."""
+
+_QUOTED_WIDTH = 40
+"""A quoted label is cut to this length, so that a huge cell cannot swamp a message."""
 
 _R_RESERVED = frozenset(
     "if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA".split()  # noqa: SIM905
@@ -18,18 +22,18 @@ _R_RESERVED = frozenset(
 
 
 def quote(text: object) -> str:
-    """A label or a cell, fit for a message."""
-    return f"'{one_line(str(text), 40)}'"
+    """A label or a cell as one short, printable line in quotation marks, fit for a message."""
+    return f"'{one_line(str(text), _QUOTED_WIDTH)}'"
 
 
 def some(items: Sequence[str], total: int | None = None) -> str:
-    """The first few items, and how many more there are."""
+    """The first few items, and how many more there are. ``total`` is the full count if ``items`` is only the start."""
     more = (len(items) if total is None else total) - len(items[:SHOWN])
     return ", ".join(items[:SHOWN]) + (f" and {more:,} more" if more else "")
 
 
 def name_of(labels: Labels | None, index: int) -> str:
-    """An object's label, or else its position from 1."""
+    """The quoted label of the object at ``index``, or its position from 1 if there are no labels."""
     return quote(labels[index]) if labels else str(index + 1)
 
 
@@ -50,7 +54,7 @@ def is_counter(labels: Sequence[str]) -> bool:
 
 
 def one_is_default(first: Sequence[str], second: Sequence[str]) -> bool:
-    """Whether one side is only numbered. A counter that agrees with the other side in part is a slip."""
+    """Whether one of two lists of labels is only numbered. A counter that agrees with the other in part is a slip."""
     return (is_counter(first) or is_counter(second)) and all(map(str.__ne__, first, second))
 
 
@@ -72,7 +76,7 @@ def match(wanted: Sequence[str], given: Sequence[str]) -> list[int] | None:
 
 
 def mismatch(first: Sequence[str], first_name: str, second: Sequence[str], second_name: str) -> str:
-    """Say which labels each side has alone."""
+    """A phrase that says which labels each of two sides has alone. The names, such as "the map", go into it."""
     parts = []
     for labels, name, others in ((first, first_name, second), (second, second_name, first)):
         known = set(map(_as_in_r, others))
@@ -89,4 +93,6 @@ def _as_in_r(label: str) -> str:
     """The label after R's ``make.names``."""
     if not re.match(r"[^\W\d_]|\.(?!\d)", label):
         label = "X" + label
-    return re.sub(r"[^\w.]", ".", label) + "." * (label in _R_RESERVED)
+    if label in _R_RESERVED:
+        return label + "."
+    return re.sub(r"[^\w.]", ".", label)

@@ -22,17 +22,25 @@ from mdscheck.files.sheets import Line, Sheet
 from mdscheck.files.sources import Block, check_size
 
 _CHUNK = 1 << 14
+"""The cells that are parsed at once, so that a long list is never held in memory as text."""
+
+_PROBED_CELLS = 8
+"""Only so many cells of a single row are tested for words, since it may hold millions."""
+
+_SMALL_TABLE_ROWS = 4
+"""Up to this many lines of three numbers could be a small table, so they are not taken for numbered pairs."""
 
 
 def is_condensed(head: list[Line]) -> bool:
-    """Whether the sheet is one row or one column of numbers."""
-    one_row = len(head) == 1 and not any(map(is_word, head[0][1][:8]))
+    """Whether the sheet that starts with the lines ``head`` is one row or one column of numbers."""
+    one_row = len(head) == 1 and not any(map(is_word, head[0][1][:_PROBED_CELLS]))
     return one_row or all(len(cells) == 1 for _, cells in head)
 
 
 def read_condensed(sheet: Sheet, head: list[Line]) -> Block:
-    """The numbers of one row or one column, as a vector."""
-    lines = islice(sheet, len(head) > 1 and _has_header(head), None)
+    """The numbers of a sheet of one row or one column, as a vector. ``head`` is its first lines."""
+    header_lines = _header_lines(head) if len(head) > 1 else 0
+    lines = islice(sheet, header_lines, None)
     cells = ((number, cell) for number, row in lines for cell in row)
     values, written = _numbers(cells)
     return Block(values, notes=[f"Read {sheet.form}."], written=written)
@@ -56,29 +64,30 @@ def expand(condensed: Floats) -> Floats:
 
 
 def is_pairs(head: list[Line]) -> bool:
-    """Whether the lines are name, name, distance, and not a table of two or three objects."""
-    body = [cells for _, cells in head[_has_header(head) :]]
+    """Whether the first lines of a sheet are name, name, distance, and not a table of two or three objects."""
+    body = [cells for _, cells in head[_header_lines(head) :]]
     if not body or len(body[0]) != 3 or 2 * sum(len(cells) == 3 for cells in body) <= len(body):
         return False
     if all(len(cells) > 1 and is_word(cells[1]) for cells in body):
         return is_number(body[0][2])
     names = {cell.strip() for cells in body for cell in cells[:2]}
-    return len(body) > 4 and is_number(body[0][2]) and all(names) and could_be_labels(list(names))
+    return len(body) > _SMALL_TABLE_ROWS and is_number(body[0][2]) and all(names) and could_be_labels(list(names))
 
 
-def _has_header(head: list[Line]) -> bool:
+def _header_lines(head: list[Line]) -> int:
+    """1 if the first line ends in a word without digits, which makes it a header; otherwise 0."""
     heading = head[0][1][-1]
-    return is_word(heading) and not any(map(str.isdigit, heading))
+    return 1 if is_word(heading) and not any(map(str.isdigit, heading)) else 0
 
 
 def read_pairs(sheet: Sheet, head: list[Line]) -> Block:
-    """The table of the listed pairs. Each may be listed in one direction or in both."""
+    """The table of the pairs that the sheet lists, in one direction or in both. ``head`` is its first lines."""
     index: dict[str, int] = {}
     ends: list[int] = []
     chunks = []
 
     def distances() -> Iterator[tuple[int, str]]:
-        for number, cells in islice(sheet, _has_header(head), None):
+        for number, cells in islice(sheet, _header_lines(head), None):
             if len(cells) != 3:
                 raise MdscheckError(f"line {number} has {len(cells)} cells, not two names and a distance.")
             ends.append(index.setdefault(cells[0].strip(), len(index)))

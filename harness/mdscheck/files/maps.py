@@ -81,7 +81,7 @@ def _align(block: Block, table: Table) -> None:
     comparable = bool(own and wanted) and not one_is_default(own, wanted)
     if len(block.values) != n:
         detail = f" ({mismatch(own, 'the map', wanted, 'the table')})" if comparable else ""
-        hint = " It may be transposed: each object needs a row." * (block.values.shape[1] == n)
+        hint = " It may be transposed: each object needs a row." if block.values.shape[1] == n else ""
         raise MdscheckError(f"it has {len(block.values)} points, but {table.name} has {n}{detail}.{hint}")
     order, how = match(wanted, own) if wanted else None, "by label"
     if order is None and own and (not wanted or is_counter(wanted)):
@@ -99,12 +99,19 @@ def _align(block: Block, table: Table) -> None:
 
 
 def write_map(path: str | Path, values: ArrayLike, labels: Sequence[str] | None) -> None:
-    """Write a CSV file that ``read_map`` reads back exactly, and in which no label is a formula."""
+    """Write the n × k coordinates ``values``, with their labels if there are any, as a CSV file at ``path``.
+
+    ``read_map`` reads it back exactly, and no label in it is a formula.
+    """
     points = np.asarray(values, dtype=float)
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerow(["label"] * (labels is not None) + [f"axis{j + 1}" for j in range(points.shape[1])])
+    axes = [f"axis{j + 1}" for j in range(points.shape[1])]
+    writer.writerow(axes if labels is None else ["label", *axes])
     for i, point in enumerate(points.tolist()):
-        label = [] if labels is None else ["'" * labels[i].startswith(_ESCAPED) + labels[i]]
-        writer.writerow(label + point)
+        writer.writerow(point if labels is None else [_escaped(labels[i]), *point])
     write(path, text.getvalue())
+
+
+def _escaped(label: str) -> str:
+    return "'" + label if label.startswith(_ESCAPED) else label

@@ -11,9 +11,12 @@ from mdscheck.files.labels import Labels, match, mismatch, quote
 from mdscheck.files.sheets import Sheet
 from mdscheck.files.sources import Block
 
+_TRIANGLE_SLACK = 1.01
+"""Saved distances are rounded, so they may miss the triangle inequality by a little: 1% is allowed."""
+
 
 def read_matrix(sheet: Sheet) -> Block:
-    """The cells of the table in their places, NaN where there is none."""
+    """The cells of the sheet's table in their places, NaN where there is none, with its labels and notes."""
     everything = read_rows(sheet)
     rows = skip_titles(everything)
     if len(rows) < 2:
@@ -24,9 +27,12 @@ def read_matrix(sheet: Sheet) -> Block:
     header, body = (rows[0].cells, rows[1:]) if _starts_with_header(rows) else (None, rows)
     labelled = _has_row_labels(header, body)
     block = _without_diagonal(header, body) if header and labelled else None
-    block = block or _square(header, body, labelled)
-    sides = ["no labels", "labels on the left", "labels above", "labels on both sides"]
-    form = f"Read {sheet.form} with {sides[labelled + 2 * bool(header)]}."
+    block = block or _square(header, body, labelled=labelled)
+    if header:
+        sides = "labels on both sides" if labelled else "labels above"
+    else:
+        sides = "labels on the left" if labelled else "no labels"
+    form = f"Read {sheet.form} with {sides}."
     block.notes[:0] = [form, *title_notes(everything, rows[0])]
     return block
 
@@ -67,7 +73,7 @@ def _acts_as_distances(top: Row, below: list[Row]) -> bool:
     if len(top.rest) != len(below[0].rest) or could_be_labels(top.cells[1:]) or below[0].rest[0] != 0:
         return False
     a, b, c = top.rest[0], top.rest[1:], below[0].rest[1:]
-    return bool(((np.abs(a - b) <= 1.01 * c) & (c <= 1.01 * (a + b))).all())
+    return bool(((np.abs(a - b) <= _TRIANGLE_SLACK * c) & (c <= _TRIANGLE_SLACK * (a + b))).all())
 
 
 def _labels_or_distances(top: Row) -> MdscheckError:
@@ -103,14 +109,14 @@ def _without_diagonal(header: Labels, body: list[Row]) -> Block | None:
     return block
 
 
-def _square(header: Labels | None, body: list[Row], labelled: bool) -> Block:
+def _square(header: Labels | None, body: list[Row], *, labelled: bool) -> Block:
     n = len(body)
     widest = max(body, key=lambda row: row.width)
-    width = widest.width - labelled
-    block = fill(body, max(n, width), labelled, flush_right=n > 1 and _shrinks(body) and width >= n - 1)
+    width = widest.width - 1 if labelled else widest.width
+    block = fill(body, max(n, width), labelled=labelled, flush_right=n > 1 and _shrinks(body) and width >= n - 1)
     if header:
         has_corner = labelled and (not header[0] or len(header) != n)
-        block.columns = header[has_corner:]
+        block.columns = header[1:] if has_corner else header
         if len(block.columns) != n:
             detail = f": {mismatch(block.rows, 'the rows', block.columns, 'the header')}" if block.rows else ""
             raise MdscheckError(

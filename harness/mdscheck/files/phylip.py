@@ -14,6 +14,15 @@ from mdscheck.files.sources import Block, check_size
 _Shape = Callable[[int, int], range]
 _Naming = Callable[[str], tuple[str, str]]
 
+_NAME_WIDTH = 10
+"""Strict PHYLIP gives a name exactly this many characters."""
+
+_LONGEST_COUNT = 30
+"""A longer first cell is no count of objects, and ``int`` refuses a huge run of digits."""
+
+_HALF_READ = 0.5
+"""A row of the right length with a bad cell counts as half an object, so that its error is the one reported."""
+
 # The columns that row i of n fills.
 _SHAPES: tuple[_Shape, ...] = (
     lambda i, n: range(n),
@@ -33,7 +42,7 @@ def _first_word(line: str) -> tuple[str, str]:
 _NAMINGS: tuple[_Naming, ...] = (
     _first_word,
     lambda line: line.partition("\t")[::2],
-    lambda line: (line[:10], line[10:]),
+    lambda line: (line[:_NAME_WIDTH], line[_NAME_WIDTH:]),
 )
 
 
@@ -46,15 +55,18 @@ class _Misfit(Exception):
 
 
 def is_phylip(head: list[Line]) -> bool:
-    """Whether the first line is a count, and not the start of a column or a triangle of numbers."""
+    """Whether the first of a sheet's lines is a count, and not the start of a column or a triangle of numbers."""
     first = head[0][1]
-    if len(first) != 1 or not first[0].strip().isdecimal() or len(first[0]) > 30 or int(first[0]) < 2:
+    if len(first) != 1 or not first[0].strip().isdecimal() or len(first[0]) > _LONGEST_COUNT or int(first[0]) < 2:
         return False
     return any(len(cells) > 1 or not is_number(cells[0]) for _, cells in head[1:])
 
 
 def read_phylip(sheet: TextSheet) -> Block:
-    """Try each shape. Their rows differ in length, so the wrong ones fail within a row or two."""
+    """The sheet's table with its labels, NaN where a triangle gives no cell.
+
+    Each shape is tried. Their rows differ in length, so the wrong ones fail within a row or two.
+    """
     n = int(next(iter(sheet))[1][0])
     check_size(n)
     misfits = []
@@ -83,9 +95,9 @@ def _read(lines: Iterator[tuple[int, str]], n: int, naming: _Naming, shape: _Sha
             raise _Misfit(i, f"line {number}: {quote(name)} has {len(cells)} distances, not {wanted}.")
         values, words = parse(cells)
         for word in words.values():
-            raise _Misfit(i + 0.5, str(not_a_number(word, f"line {number}")))
+            raise _Misfit(i + _HALF_READ, str(not_a_number(word, f"line {number}")))
         if name in names:
-            raise _Misfit(i + 0.5, f"line {number}: duplicate label {quote(name)}.")
+            raise _Misfit(i + _HALF_READ, f"line {number}: duplicate label {quote(name)}.")
         names[name] = None
         rows.append(values)
         typed += [(number, cell) for cell in specimens(cells)]

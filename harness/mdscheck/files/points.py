@@ -21,9 +21,15 @@ _LABEL_HEADING = re.compile(
 )
 _AXIS_HEADING = re.compile(r"x|0|[a-z._ ]*[01]", re.IGNORECASE)
 
+_COUNT_DIGITS = 8
+"""A longer count of sites is far past the limit on objects, and is not converted to a number."""
+
 
 def read_points(sheet: Sheet, table: Table | None) -> Block:
-    """The coordinates in the order of the file. ``columns`` is the whole header, if there is one."""
+    """The sheet's coordinates in the order of the file. ``columns`` is the whole header, if there is one.
+
+    The map's ``table``, if it is known, helps to tell a header from a point and labels from an axis.
+    """
     if next(iter(sheet), (0, [""]))[1][0] == "Eigvals":
         return _read_ordination(iter(sheet))
     everything = read_rows(sheet)
@@ -43,7 +49,7 @@ def read_points(sheet: Sheet, table: Table | None) -> Block:
     corner = header[0] if header and len(header) == width and (header[0] or rows[0].is_wordy) else None
     others = np.array([row.rest for row in body])
     labelled = width > 1 and holds_labels(firsts, corner, others, table, headless=bool(header) and corner is None)
-    block = _fill(body, labelled)
+    block = _fill(body, labelled=labelled)
     block.columns = header
     form = f"Read {sheet.form}, with {'labels' if labelled else 'an axis'} in the first column"
     form += f" and a header on line {rows[0].line}." if header else " and no header."
@@ -54,7 +60,7 @@ def read_points(sheet: Sheet, table: Table | None) -> Block:
 def _read_ordination(lines: Iterator[Line]) -> Block:
     """The Site section of scikit-bio's ordination format."""
     for number, cells in lines:
-        if cells[0] == "Site" and len(cells) == 3 and cells[1].isdecimal() and 0 < len(cells[1]) < 9:
+        if cells[0] == "Site" and len(cells) == 3 and cells[1].isdecimal() and 0 < len(cells[1]) <= _COUNT_DIGITS:
             body = read_rows(islice(lines, int(cells[1])))
             if len(body) != int(cells[1]) or str(_common_width(body) - 1) != cells[2].strip():
                 raise MdscheckError(f"the Site section does not have the size that line {number} states.")
@@ -83,11 +89,12 @@ def _common_width(body: Sequence[Row]) -> int:
     return body[0].width
 
 
-def _fill(body: Sequence[Row], labelled: bool) -> Block:
+def _fill(body: Sequence[Row], *, labelled: bool) -> Block:
     for row in body:
         if row.has_gap or not row.first:
             raise MdscheckError(f"line {row.line} has an empty cell.")
-    return fill(body, body[0].width - labelled, labelled)
+    axes = body[0].width - 1 if labelled else body[0].width
+    return fill(body, axes, labelled=labelled)
 
 
 def _is_numeric_header(rows: list[Row], table: Table | None) -> bool:
@@ -95,7 +102,7 @@ def _is_numeric_header(rows: list[Row], table: Table | None) -> bool:
     top, below = rows[0], rows[1:]
     if not top.first:
         return bool(below) and is_counter(top.cells[1:])
-    axes = top.cells[is_word(top.first) :]
+    axes = top.cells[1:] if is_word(top.first) else top.cells
     if not axes or not below or not is_counter(axes):
         return False
     if table and len(rows) != len(table.values):
@@ -115,7 +122,11 @@ def _is_numeric_header(rows: list[Row], table: Table | None) -> bool:
 def holds_labels(
     cells: Sequence[str], heading: str | None, others: Floats, table: Table | None, *, headless: bool = False
 ) -> bool:
-    """Whether a map's first column holds labels and not an axis. ``headless``: the header skips it."""
+    """Whether ``cells``, a map's first column, are labels and not an axis. It is an error if that cannot be told.
+
+    ``heading`` is the column's heading, ``others`` the remaining columns, and ``table`` the map's table if it is
+    known. ``headless`` means that there is a header, which skips this column.
+    """
     if heading == "" or _LABEL_HEADING.fullmatch(heading or ""):
         return True
     if heading is not None and _AXIS_HEADING.fullmatch(heading) and not all(map(is_word, cells)):

@@ -14,12 +14,76 @@ from mdscheck.support.output import plural
 Floats = NDArray[np.float64]
 
 _SAMPLE = 2048
+"""Counting digits means printing each number, so it is done on a sample of this size."""
+
 _BLOCK = 1 << 16
+"""The entries that are scanned at once, so that no second array of the table's size is needed."""
+
+_STRAYS_PER_BLOCK = 8
+"""How many entries with more decimals a block adds to the sample, which has to stay small."""
+
 _FULL_DIGITS = 16
+"""Every decimal of up to 15 digits survives in a double, so one that needs more counts as not rounded."""
+
+_MOST_DECIMALS = 17
+"""No double needs more than 17 digits, so more decimals than this come from small numbers, not a fixed format."""
+
+_GRID_DIGITS = 12
+"""With more digits, the rounding of doubles comes too near a step of the last place to search for strays."""
+
+_CONVERTED_DIGITS = 10
+"""A converted number is shortened to this, far enough below 16 digits that a match is hardly chance."""
+
+_FEW_ULPS = 4
+"""What a few roundings can add up to, in units of the last binary place."""
+
 _FEW_VALUES = 12
+"""With fewer distinct values, all may end in zero by chance, so the values alone understate the digits."""
+
 _FEW_STEPS = 20
+"""Values that are at most so many steps of one size look like scores or counts, not rounded measurements."""
+
+_ROUNDED_DIGITS = 4
+"""Whole numbers that all end in zeros are taken as rounded only if they have this many significant digits."""
+
+_WHOLE_BELOW = 1e15
+"""The last power of ten below 2⁵³, beyond which a double is whole whatever it stood for."""
+
+_SMALLEST_ENTRIES = 4
+"""The spacing of float32 is taken at the last of so many smallest entries, so that one stray cannot decide."""
+
+_FLOAT32_EPSILON = 2.0**-23
+"""The distance from 1 to the next float32."""
+
+_FLOAT32_DIGITS = 8
+"""Numbers with fewer digits are about as coarse as float32, so they cannot show that they went through it."""
+
+_FLOAT32_LOW, _FLOAT32_HIGH = 1e-37, 1e38
+"""The powers of ten just inside the range of normal float32 numbers."""
+
+_NEAR_FLOAT32_BITS = 16
+"""Lying near float32 values is believed if the odds of that by chance are below 2⁻¹⁶."""
+
+_SHORTEST_FLOAT32_BITS = 8
+"""Fewer bits of evidence suffice if every number is also spelled just as its float32 prints."""
+
+_CANCELLATION_ULPS = 256
+"""The terms that cancel grow with the points' distance from the origin, so many roundings are allowed for."""
+
+_CANCELLATION_CAP = 2.0**-21
+"""Holds float32 to four times its epsilon, since the full allowance would blur the fifth digit of a square."""
+
+_DECADE_NUDGE = 1e-13
+"""Keeps a power of ten in its own decade, whichever way its logarithm rounds."""
+
 _LOWEST_POWER = -350
-_HALF_POWERS = np.array([float(f"5e{power - 1}") for power in range(_LOWEST_POWER, 309)])
+"""Below the last digit of the smallest double, 5e-324, even when that is written with 17 digits."""
+
+_HIGHEST_POWER = 308
+"""The decade of the largest double."""
+
+_HALF_POWERS = np.array([float(f"5e{power - 1}") for power in range(_LOWEST_POWER, _HIGHEST_POWER + 1)])
+"""Half a unit of each decimal place, from 10^`_LOWEST_POWER` up."""
 
 
 @dataclass(frozen=True)
@@ -62,14 +126,13 @@ class Rounding:
 
 
 def cancellation(epsilon: float) -> float:
-    """What |x|² − 2x·y + |y|² can do to a squared distance, relative to the largest one."""
-    return min(256 * epsilon, 2.0**-21)
+    """What |x|² − 2x·y + |y|² can do to a squared distance, relative to the largest, at this machine ``epsilon``."""
+    return min(_CANCELLATION_ULPS * epsilon, _CANCELLATION_CAP)
 
 
 def _decade(size: ArrayLike) -> Floats:
     with np.errstate(divide="ignore"):
-        # The nudge keeps a power of ten in its own decade, whichever way its logarithm rounds.
-        return np.asarray(np.floor(np.log10(size) + 1e-13))
+        return np.asarray(np.floor(np.log10(size) + _DECADE_NUDGE))
 
 
 def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = ()) -> Rounding:
@@ -89,7 +152,7 @@ def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = ()) -> 
     rounding = _from_sample(sample, dtype)
     if (rounding.digits or 0) >= _FULL_DIGITS and (converted := _converted(sample, flat)):
         return converted
-    if rounding.decimals is not None and rounding.digits is not None and rounding.digits <= 12:
+    if rounding.decimals is not None and rounding.digits is not None and rounding.digits <= _GRID_DIGITS:
         sample = _magnitudes(sample, *_off_the_grid(flat, rounding.decimals, rounding.epsilon))
         rounding = _from_sample(sample, dtype)
     if not narrow and not rounding.whole and _went_through_float32(sample, rounding):
@@ -101,8 +164,8 @@ def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = ()) -> 
 
 def _converted(sample: Floats, flat: Floats) -> Rounding | None:
     """Short decimals that a change of units has moved by an ulp or two, like 0.08259999999999999."""
-    short = np.array([float(f"{value:.10g}") for value in sample.tolist()])
-    epsilon = 4 * Rounding.epsilon
+    short = np.array([float(f"{value:.{_CONVERTED_DIGITS}g}") for value in sample.tolist()])
+    epsilon = _FEW_ULPS * Rounding.epsilon
     if (abs(short - sample) > epsilon * sample).any():
         return None
     rounding = replace(_from_sample(_magnitudes(short), np.dtype(float)), epsilon=epsilon, whole=False)
@@ -124,18 +187,20 @@ def _from_sample(sample: Floats, dtype: np.dtype[Any]) -> Rounding:
     shortest = [Decimal(np.format_float_scientific(value, trim="-")) for value in sample.astype(dtype)]
     decimals, digits = _count(shortest)
     epsilon = float(np.finfo(dtype).eps)
-    whole = decimals <= 0 and bool(sample[-1] < 1e15)
+    whole = decimals <= 0 and bool(sample[-1] < _WHOLE_BELOW)
     # The smallest entries of a float32 array show whether it was rounded to some decimals as well.
-    low = sample[:4].astype(dtype)[-1]
-    if dtype.itemsize < 8 and digits > np.finfo(dtype).precision + 1 and 10.0**-decimals <= 4 * np.spacing(low):
+    low = sample[:_SMALLEST_ENTRIES].astype(dtype)[-1]
+    uses_all_digits = dtype.itemsize < 8 and digits > np.finfo(dtype).precision + 1
+    if uses_all_digits and 10.0**-decimals <= _FEW_ULPS * np.spacing(low):
         return Rounding(dtype.name, epsilon=epsilon, whole=whole, looks_exact=whole)
     if digits >= _FULL_DIGITS:
         return Rounding(decimals=decimals, digits=digits)
     steps = [int(number.scaleb(decimals)) for number in shortest]
     # Under fixed decimals the largest entries have the most digits, and use the last place.
     spare = len(str(steps[-1])) - digits
-    fixed = (0 < decimals <= 17 and spare <= (len(steps) < _FEW_VALUES)) or (whole and spare == 0)
-    counts = whole and (spare + max(0, -decimals) == 0 or digits < 4)
+    allowed_spare = 1 if len(steps) < _FEW_VALUES else 0
+    fixed = (0 < decimals <= _MOST_DECIMALS and spare <= allowed_spare) or (whole and spare == 0)
+    counts = whole and (spare + max(0, -decimals) == 0 or digits < _ROUNDED_DIGITS)
     if counts:
         description = "whole numbers"
     else:
@@ -153,19 +218,20 @@ def _off_the_grid(flat: Floats, decimals: int, epsilon: float) -> list[Floats]:
         for start in range(0, flat.size, _BLOCK):
             block = flat[start : start + _BLOCK]
             steps = block * 10.0 ** (decimals // 2) * 10.0 ** (decimals - decimals // 2)
-            found.append(block[np.abs(steps - np.rint(steps)) > 4 * epsilon * np.abs(steps)][:8])
+            strays = block[np.abs(steps - np.rint(steps)) > _FEW_ULPS * epsilon * np.abs(steps)]
+            found.append(strays[:_STRAYS_PER_BLOCK])
     return found
 
 
 def _went_through_float32(sample: Floats, rounding: Rounding) -> bool:
     """Whether long numbers all lie nearer to a float32 than chance would put them."""
-    if (rounding.digits or 0) < 8 or not 1e-37 < sample[0] <= sample[-1] < 1e38:
+    if (rounding.digits or 0) < _FLOAT32_DIGITS or not _FLOAT32_LOW < sample[0] <= sample[-1] < _FLOAT32_HIGH:
         return False
     single, bound = sample.astype(np.float32), rounding.bound(sample)
     bits = np.log2(np.maximum(np.spacing(single) / (2 * bound), 1)).sum()
-    if bits > 16 and (np.abs(sample - single) <= bound).all():
+    if bits > _NEAR_FLOAT32_BITS and (np.abs(sample - single) <= bound).all():
         return True
-    return bool(bits > 8) and _are_shortest_float32(sample)
+    return bool(bits > _SHORTEST_FLOAT32_BITS) and _are_shortest_float32(sample)
 
 
 def _are_shortest_float32(sample: Floats) -> bool:
@@ -177,7 +243,7 @@ def _as_float32(sample: Floats, rounding: Rounding) -> Rounding:
     if (sample.astype(single) == sample).all():
         return _from_sample(sample, single)
     printed = "" if _are_shortest_float32(sample) else f", to {rounding.description}"
-    return replace(rounding, description=f"float32{printed}", epsilon=2.0**-23)
+    return replace(rounding, description=f"float32{printed}", epsilon=_FLOAT32_EPSILON)
 
 
 def _with_trailing_zeros(rounding: Rounding, written: Sequence[str]) -> Rounding:

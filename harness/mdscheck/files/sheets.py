@@ -20,8 +20,20 @@ HEAD = 40
 """How many rows are looked at to tell the separator and the form. Titles must end within them."""
 
 MAX_WORKBOOK_OBJECTS = 2_000
+"""Lower than the limit for text, because a worksheet is held in memory with a string for each cell."""
 
 _LONG = 400
+"""A line of more characters goes to numpy's parser, whose cost per call is wasted on a short one."""
+
+_PROBED = 2000
+"""The characters of each line that are split to find the separator, since every candidate splits them anew."""
+
+_SPACE_BONUS = 0.1
+"""Makes the space win when no separator finds a number. It is too small to outweigh a line."""
+
+_COMMON_BONUS = 0.2
+"""For a separator that occurs on most lines: it outweighs `_SPACE_BONUS`, but not a line."""
+
 _SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", " ": "space"}
 
 Line = tuple[int, list[str]]
@@ -50,7 +62,7 @@ class TextSheet:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._separator = _separator([line[:2000] for _, line in islice(self.lines(), HEAD)])
+        self._separator = _separator([line[:_PROBED] for _, line in islice(self.lines(), HEAD)])
         self.form = f"{_SEPARATORS[self._separator]}-separated text"
 
     def lines(self) -> Iterator[tuple[int, str]]:
@@ -128,8 +140,9 @@ def _separator(lines: list[str]) -> str:
         )
         # Spaces occur in titles and labels too, and they are right for a single column.
         if separator == " ":
-            return found / 2 + 0.1
-        return found + 0.2 * (2 * sum(separator in line for line in lines) > len(lines))
+            return found / 2 + _SPACE_BONUS
+        on_most_lines = 2 * sum(separator in line for line in lines) > len(lines)
+        return found + _COMMON_BONUS if on_most_lines else found
 
     return max(_SEPARATORS, key=score)
 
@@ -145,7 +158,7 @@ class _Worksheet(list[Line]):
 
 
 def open_workbook(path: Path) -> Sheet:
-    """The one worksheet that holds numbers. Formulas give the values that were saved with them."""
+    """The one worksheet at ``path`` that holds numbers. Formulas give the values that were saved with them."""
     import openpyxl
 
     try:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 Source: TypeAlias = "str | os.PathLike[str] | ArrayLike | pd.DataFrame"
 
 MAX_OBJECTS = 20_000
+"""A table is held in memory as doubles, and one of this many objects takes 3.2 GB."""
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Block:
 
 @contextmanager
 def named(source: Source, default: str) -> Iterator[str]:
-    """Give the source's name, and put it before the message of any error in reading it."""
+    """Give the source's path, or ``default`` if it has none, and put that before any error in reading it."""
     name = one_line(os.fspath(source)) if isinstance(source, str | os.PathLike) else default
     try:
         yield name
@@ -56,7 +57,7 @@ def named(source: Source, default: str) -> Iterator[str]:
 
 
 def check_size(objects: int) -> None:
-    """Refuse a size past the limit. Call it before allocating."""
+    """Refuse a number of objects past `MAX_OBJECTS`. Call it before allocating."""
     if objects > MAX_OBJECTS:
         raise MdscheckError(f"too large: {objects:,} objects or more, and the limit is {MAX_OBJECTS:,}.")
 
@@ -112,7 +113,7 @@ def _check_array(array: NDArray[Any]) -> None:
     check_size(max(array.shape) if array.ndim == 2 else round((2 * array.size) ** 0.5))
 
 
-def _from_array(array: NDArray[Any], copy: bool | None) -> Block:
+def _from_array(array: NDArray[Any], *, copy: bool | None) -> Block:
     try:
         values = np.array(array, dtype=float, order="C", copy=copy)
     except (TypeError, ValueError, OverflowError) as error:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
+
 from mdscheck.errors import MdscheckError
 from mdscheck.files import lists, phylip, validation
 from mdscheck.files.labels import Labels, check_distinct, is_counter, match, mismatch, one_is_default
@@ -36,7 +38,7 @@ def read_table(source: "Source | Table") -> Table:
         labels = _settle_labels(block)
         values = block.values
         notes = block.notes + validation.complete(values)
-        epsilon = 2.0**-23 if block.dtype == "float32" else Rounding.epsilon
+        epsilon = float(np.finfo(np.float32).eps) if block.dtype == "float32" else Rounding.epsilon
         notes += validation.check_entries(values, labels, epsilon)
         rounding = infer(values, block.dtype, block.written)
         if asymmetry := validation.symmetrise(values, labels, rounding):

@@ -14,6 +14,19 @@ from mdscheck.files.labels import SHOWN, Labels, name_of, some
 from mdscheck.files.rounding import Floats, Rounding, cancellation
 
 _TILE = 192
+"""The side of a tile, which then takes 288 KiB: small enough to transpose within the processor's cache."""
+
+_NEARLY_LARGEST = 0.999
+"""A diagonal of similarities holds each row's largest value, give or take its rounding."""
+
+_EXACT_GAP_CAP = 0.002
+"""Between numbers that look exact, a last digit is excused only up to this share of the entry itself."""
+
+_ROUNDED_GAP_CAP = 0.02
+"""Between rounded numbers, a last digit is excused only up to this share of the largest entry."""
+
+_BOTH_ROUNDINGS = 2.001
+"""Each of two mirror entries may be off by its bound. The rest covers the rounding of the comparison."""
 
 
 def _tiles(n: int) -> Iterator[tuple[slice, slice]]:
@@ -34,7 +47,10 @@ def _entry(values: Floats, labels: Labels | None, i: int, j: int) -> str:
 def list_cells(
     values: Floats, wrong: Callable[[Floats], NDArray[np.bool_]], describe: Callable[[int, int], str]
 ) -> str:
-    """Describe the first few cells that are wrong, and count the others. Empty if none is."""
+    """A phrase that describes the first few wrong cells of ``values`` and counts the others. Empty if none is wrong.
+
+    ``wrong`` turns a row into a mask of its wrong cells, and ``describe`` a row and column number into words.
+    """
     shown: list[str] = []
     total = 0
     for i, row in enumerate(values):
@@ -45,7 +61,7 @@ def list_cells(
 
 
 def complete(values: Floats) -> list[str]:
-    """Fill a blank diagonal and a blank triangle, and say so."""
+    """Fill a blank diagonal and a blank triangle of ``values`` in place, and return notes that say so."""
     notes = []
     n = len(values)
     if np.isnan(values.diagonal()).all():
@@ -67,7 +83,11 @@ def _mirror(values: Floats) -> None:
 
 
 def check_entries(values: Floats, labels: Labels | None, epsilon: float) -> list[str]:
-    """Refuse missing, infinite and negative entries, and a diagonal that is more than arithmetic noise."""
+    """Refuse missing, infinite and negative entries, and a diagonal that is more than arithmetic noise.
+
+    ``epsilon`` is that of the format the values came in, and ``labels`` name the cells in an error. Noise on the
+    diagonal is set to zero, and the notes that are returned say so.
+    """
 
     with_value = partial(_entry, values, labels)
     lowest, highest = values.min(), values.max()
@@ -81,13 +101,13 @@ def check_entries(values: Floats, labels: Labels | None, epsilon: float) -> list
     if diagonal.any():
         wrong = np.flatnonzero(np.abs(diagonal) > highest * cancellation(epsilon) ** 0.5)
         cells = some([with_value(i, i) for i in wrong[:SHOWN].tolist()], len(wrong))
-        if len(wrong) == len(values) and (diagonal >= values.max(axis=1) * 0.999).all():
+        if len(wrong) == len(values) and (diagonal >= values.max(axis=1) * _NEARLY_LARGEST).all():
             raise MdscheckError(
                 f"this looks like a table of similarities, since the diagonal holds each row's largest "
                 f"value: {cells}. Convert it to distances first, such as sqrt(2 - 2s) for correlations."
             )
         if len(wrong):
-            hint = " If this is a triangle without its diagonal, add one." * (len(wrong) == len(values))
+            hint = " If this is a triangle without its diagonal, add one." if len(wrong) == len(values) else ""
             raise MdscheckError(f"the diagonal must be zero, but {cells}.{hint}")
         notes.append(f"Noise of up to {np.abs(diagonal).max():.2g} on the diagonal was taken as zero.")
         np.fill_diagonal(values, 0)
@@ -97,8 +117,12 @@ def check_entries(values: Floats, labels: Labels | None, epsilon: float) -> list
 
 
 def symmetrise(values: Floats, labels: Labels | None, rounding: Rounding) -> float:
-    """Keep the lower triangle if the upper differs only in last digits, and give the largest difference."""
+    """Copy the lower triangle of ``values`` over the upper, and return the largest difference between them.
+
+    A difference that ``rounding`` cannot explain is an error, in which ``labels`` name the cells.
+    """
     largest = values.max()
+    allowed_noise = 0.0 if rounding.looks_exact else cancellation(rounding.epsilon)
     worst, total = 0.0, 0
     shown: list[str] = []
     for rows, columns in _tiles(len(values)):
@@ -107,9 +131,9 @@ def symmetrise(values: Floats, labels: Labels | None, rounding: Rounding) -> flo
             continue
         gap, size = np.abs(lower - upper), np.maximum(lower, upper)
         # A last digit that is a sizeable part of the distance, as in 3 against 4, is no excuse.
-        cap = 0.002 * size if rounding.looks_exact else 0.02 * largest
-        last_digit = gap <= np.minimum(2.001 * rounding.bound(size), cap)
-        noise = (gap / largest) * (size / largest) <= cancellation(rounding.epsilon) * (not rounding.looks_exact)
+        cap = _EXACT_GAP_CAP * size if rounding.looks_exact else _ROUNDED_GAP_CAP * largest
+        last_digit = gap <= np.minimum(_BOTH_ROUNDINGS * rounding.bound(size), cap)
+        noise = (gap / largest) * (size / largest) <= allowed_noise
         real = ~(last_digit | noise)
         places = np.argwhere(np.tril(real) if rows == columns else real) + np.array([rows.start, columns.start])
         shown += [

@@ -5,15 +5,23 @@ from mdscheck.report import Report
 
 _LABEL = "mdscheck"
 _COLOURS = {"fail": "#b3261e", "incomplete": "#666", "known": "#8a5a00", "pass": "#1a7433"}
+"""From the worst tone to the best: a badge takes the first that any target has."""
+
+_PADDING = 6
+"""The pixels on each side of a text, which keep it clear of the edges."""
+
+_NARROW, _WIDE, _USUAL = 3.9, 10, 6.6
+"""Rough widths in pixels of Verdana's letters at 11 pixels, since the font cannot be measured here."""
 
 
 def badge(report: Report) -> str:
+    """The SVG text of a badge with the report's verdict, in the colour of its worst target."""
     tones = {words.tone(target) for target in report.targets}
     tone = next(tone for tone in _COLOURS if tone in tones)
     message = _message(report, tone)
     left, right = _width(_LABEL), _width(message)
     texts = "".join(
-        f'<text x="{start + 6}" y="14" textLength="{width - 12}">{text}</text>'
+        f'<text x="{start + _PADDING}" y="14" textLength="{width - 2 * _PADDING}">{text}</text>'
         for text, start, width in ((_LABEL, 0, left), (message, left, right))
     )
     return (
@@ -36,4 +44,10 @@ def _message(report: Report, tone: str) -> str:
 
 def _width(text: str) -> int:
     """Close enough to Verdana at 11 pixels that ``textLength`` hardly has to stretch it."""
-    return 12 + round(sum(3.9 if c in " fijlrt()" else 10 if c in "mw" else 6.6 for c in text))
+    return 2 * _PADDING + round(sum(map(_letter_width, text)))
+
+
+def _letter_width(letter: str) -> float:
+    if letter in " fijlrt()":
+        return _NARROW
+    return _WIDE if letter in "mw" else _USUAL

@@ -9,7 +9,35 @@ from mdscheck.results.comparison import Block, Cell, Comparison, Profile, compar
 from mdscheck.support.output import one_line, plural
 
 _WIDTH = 100
+"""The columns that every terminal report fits in."""
+
+_TITLE_WIDTH = 28
+"""The first column of an operation's table, fixed so that the tables line up."""
+
+_LEVEL_WIDTH = 7
+"""The part of that column that holds the level: SHOULD and a space."""
+
+_NUMBER_WIDTH = 5
+"""The least width of a numbered column, so that short cells line up from table to table."""
+
+_OPERATION_WIDTH = 12
+"""The margin for an operation's name in a summary, which fits every built-in name."""
+
+_VERSION_WIDTH = 20
+"""A target chooses its own version text, so that is cut to leave room for the other columns."""
+
+_LABEL_WIDTH = 24
+"""The most that a label takes beside its conventions, which leaves them most of the line."""
+
+_LEAST_LABEL_WIDTH = 8
+"""However little room is left, a shortened label keeps a few letters from each end."""
+
+_PARAGRAPH = 1000
+"""A paragraph may quote a target, so it is cut at about ten lines."""
+
 _DISPUTES = 6
+"""Each takes four lines or more, so the rest are left to the HTML and Markdown reports."""
+
 _FEW = 4
 """With more targets than this, only the operation that most of them serve gets a table."""
 _LEGEND = (
@@ -19,7 +47,7 @@ _LEGEND = (
 
 
 def text(report: Report) -> str:
-    """The verdicts, the requirements that some target fails, and who is right where they differ."""
+    """A report of several targets as text: the verdicts, the requirements that some fail, and who is right."""
     comparison = compare(report)
     shown = [block for block in comparison.blocks if len(block.columns) > 1] or comparison.blocks
     if len(comparison.standings) > _FEW:
@@ -39,7 +67,7 @@ def text(report: Report) -> str:
 
 def _wrapped(paragraph: str, lead: str = "") -> list[str]:
     return textwrap.wrap(
-        one_line(paragraph, 1000),
+        one_line(paragraph, _PARAGRAPH),
         _WIDTH,
         initial_indent=lead,
         subsequent_indent=" " * len(lead),
@@ -65,7 +93,7 @@ def _verdicts(comparison: Comparison) -> Iterator[str]:
     rows = [["", "target", "verdict", "MUST", "SHOULD", "digits", "working range", "time"]]
     notes = []
     for place, standing in enumerate(comparison.standings, 1):
-        target, version = standing.target, one_line(standing.target.version, 20)
+        target, version = standing.target, one_line(standing.target.version, _VERSION_WIDTH)
         rows.append(
             [
                 str(place),
@@ -80,7 +108,9 @@ def _verdicts(comparison: Comparison) -> Iterator[str]:
         )
         notes += [f"{standing.label}: {note}." for note in (words.gate(target), words.shards(target)) if note]
     room = _WIDTH - max(map(len, _table([[row[0], "", *row[2:]] for row in rows], "><<>>><>")))
-    yield from _table([[row[0], _shortened(row[1], max(room, 8)), *row[2:]] for row in rows], "><<>>><>")
+    yield from _table(
+        [[row[0], _shortened(row[1], max(room, _LEAST_LABEL_WIDTH)), *row[2:]] for row in rows], "><<>>><>"
+    )
     yield ""
     yield from _wrapped(f"MUST and SHOULD: failing cases. {words.MEASURES}")
     for note in words.range_notes(comparison.standings) + notes:
@@ -102,14 +132,15 @@ def _matrices(comparison: Comparison, block: Block) -> Iterator[list[str]]:
     standings = [comparison.standings[i] for i in block.columns]
     failed = [row for row in block.rows if row.failed]
     clean = [row for row in block.rows if not row.failed]
-    titles = [one_line(block.operation, 28)]
-    titles += [f"{row.requirement.level:7}{one_line(row.name, 21)}" for row in failed]
-    titles += [f"of {plural(len(clean), 'other' if failed else 'requirement')}"] * bool(clean)
-    columns = [
-        [_cell(row.cells[i]) for row in failed]
-        + [f"{sum(row.cells[i].state == 'pass' for row in clean)} ok"] * bool(clean)
-        for i in block.columns
-    ]
+    titles = [one_line(block.operation, _TITLE_WIDTH)]
+    name_width = _TITLE_WIDTH - _LEVEL_WIDTH
+    titles += [f"{row.requirement.level:{_LEVEL_WIDTH}}{one_line(row.name, name_width)}" for row in failed]
+    columns = [[_cell(row.cells[i]) for row in failed] for i in block.columns]
+    if clean:
+        titles.append(f"of {plural(len(clean), 'other' if failed else 'requirement')}")
+        for i, column in zip(block.columns, columns, strict=True):
+            passed = sum(row.cells[i].state == "pass" for row in clean)
+            column.append(f"{passed} ok")
     profiles = [standing.profiles[block.operation] for standing in standings]
     if any(profile is not standing.main for profile, standing in zip(profiles, standings, strict=True)):
         measures = zip(*map(_measures, profiles), strict=True)
@@ -120,15 +151,15 @@ def _matrices(comparison: Comparison, block: Block) -> Iterator[list[str]]:
 
     def table(heads: Sequence[str], part: slice, gap: int) -> list[str]:
         headed = [[head, *column] for head, column in zip(heads, columns, strict=True)][part]
-        rows = zip([f"{title:28}" for title in titles], *headed, strict=True)
+        rows = zip([f"{title:{_TITLE_WIDTH}}" for title in titles], *headed, strict=True)
         return _table(list(rows), "<" + ">" * len(headed), gap)
 
     named = table([standing.label for standing in standings], slice(None), 2)
     if max(map(len, named)) <= _WIDTH:
         yield named
         return
-    numbers = [f"#{i + 1}".rjust(5) for i in block.columns]
-    step = (_WIDTH - 28) // (1 + max(len(cell) for column in [numbers, *columns] for cell in column))
+    numbers = [f"#{i + 1}".rjust(_NUMBER_WIDTH) for i in block.columns]
+    step = (_WIDTH - _TITLE_WIDTH) // (1 + max(len(cell) for column in [numbers, *columns] for cell in column))
     for start in range(0, len(columns), step):
         yield table(numbers, slice(start, start + step), 1)
 
@@ -137,18 +168,20 @@ def _in_brief(comparison: Comparison, blocks: Sequence[Block]) -> Iterator[str]:
     for block in blocks:
         failing, clean = [], []
         for i in block.columns:
-            label = "only " * (len(block.columns) == 1) + comparison.standings[i].label
+            label = comparison.standings[i].label
+            if len(block.columns) == 1:
+                label = f"only {label}"
             if failed := [f"{row.name} {_cell(row.cells[i])}" for row in block.rows if row.cells[i].failed]:
                 failing.append(f"{label}: {', '.join(failed)}")
             else:
                 clean.append(label)
-        parts = [f"{', '.join(clean)}: no failure"] * bool(clean) + failing
-        yield from _wrapped("; ".join(parts), f"{one_line(block.operation, 28):12} ")
+        parts = [f"{', '.join(clean)}: no failure", *failing] if clean else failing
+        yield from _wrapped("; ".join(parts), f"{one_line(block.operation, _TITLE_WIDTH):{_OPERATION_WIDTH}} ")
 
 
 def _conventions(comparison: Comparison) -> Iterator[str]:
     yield "Declared conventions"
-    width = min(24, max(len(standing.label) for standing in comparison.standings))
+    width = min(_LABEL_WIDTH, max(len(standing.label) for standing in comparison.standings))
     for standing in comparison.standings:
         yield from _wrapped(words.conventions(standing), f"  {_shortened(standing.label, width):{width}}  ")
 
@@ -183,5 +216,5 @@ def _variations(comparison: Comparison) -> Iterator[str]:
         yield from _wrapped(f"conventions, as declared above: {named}", "  ")
         return
     for split in comparison.splits:
-        yield f"  a convention: {one_line(split.operation, 28)} {split.convention}"
+        yield f"  a convention: {one_line(split.operation, _TITLE_WIDTH)} {split.convention}"
         yield from _wrapped(words.camps(split), "    ")

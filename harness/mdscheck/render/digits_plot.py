@@ -21,13 +21,24 @@ _LOOKS: list[dict[str, Any]] = [
     {"color": "#000000", "linestyle": ":", "marker": "^", "markersize": 3},
     {"color": "#009E73", "linestyle": "-.", "marker": "D", "markersize": 4},
 ]
+
 _DETAIL = (-32, 0)
+"""The exponents that are drawn at full width, because IX loses its digits between them."""
+
 _SQUEEZE = 8
+"""The other exponents are drawn this many times closer, so that 2^±96 fits beside the detail."""
+
+_LEGEND_COLUMNS = 4
+"""A legend of up to this many keys takes one row. A longer one gets a column less, to leave room for names."""
+
+_NAME_WIDTH, _TITLE_WIDTH = 36, 60
+"""Names in the legend and titles of panels are cut to these lengths, to stay within the figure."""
+
 _SETTINGS = {"svg.hashsalt": "mdscheck", "text.parse_math": False, "font.size": 10}
 
 
 def svg(curves: Sequence[Curve]) -> bytes:
-    """One panel for each shape, on an opaque white ground so that it reads on a dark page too."""
+    """The curves as SVG, a panel for each shape, on an opaque white ground so that it reads on a dark page too."""
     shapes = list(dict.fromkeys(curve.shape for curve in curves))
     looks = dict(zip(dict.fromkeys(curve.target for curve in curves), itertools.cycle(_LOOKS)))
     with matplotlib.style.context(["default", _SETTINGS]):
@@ -41,8 +52,9 @@ def svg(curves: Sequence[Curve]) -> bytes:
         panels[-1].set_xlabel("log₂ of the scale (compressed in the shaded parts)")
         keys = [Line2D([], [], **look) for look in looks.values()]
         keys.append(Line2D([], [], color="black", linestyle="", marker="o", markerfacecolor="white"))
-        names = [*(one_line(name, 36) for name in looks), "hollow: fails a MUST"]
-        figure.legend(keys, names, loc="outside upper center", ncols=4 - (len(keys) > 4), frameon=False)
+        names = [*(one_line(name, _NAME_WIDTH) for name in looks), "hollow: fails a MUST"]
+        columns = _LEGEND_COLUMNS if len(keys) <= _LEGEND_COLUMNS else _LEGEND_COLUMNS - 1
+        figure.legend(keys, names, loc="outside upper center", ncols=columns, frameon=False)
         buffer = io.BytesIO()
         figure.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})
     return buffer.getvalue()
@@ -60,7 +72,7 @@ def _frame(panel: Axes, shape: str) -> None:
     for span in ((left, _DETAIL[0]), (_DETAIL[1], right)):
         panel.axvspan(*span, color="#f0f0f0", linewidth=0)
     panel.set(xlim=(left, right), ylim=(-1, 18), yticks=range(0, 17, 4), ylabel="correct digits")
-    panel.set_title(one_line(shape, 60), loc="left")
+    panel.set_title(one_line(shape, _TITLE_WIDTH), loc="left")
     panel.grid(color="#dddddd", linewidth=0.6)
     panel.spines[["top", "right"]].set_visible(False)
 

@@ -13,7 +13,20 @@ from mdscheck.report import VERDICT_WORDS
 from mdscheck.support.output import one_line, plural
 
 _WIDTH = 100
+"""The columns that every terminal report fits in."""
+
 _LAST_COLUMN = 40
+"""A table's last column holds prose, which wraps best, so it shrinks to this before any other does."""
+
+_PARAGRAPH = 2000
+"""A paragraph may quote a target, so it is cut at about twenty lines."""
+
+_COLLAPSE_DIGITS = 9
+"""Bisection pins the scale down closely, so it is shown with more digits than other values."""
+
+_TABULATED = (0, -10, -14, -20, -30)
+"""The exponents whose digits get a column: scale 1, and scales on both sides of IX's collapse."""
+
 _PARTLY = "run only in part"
 
 
@@ -37,6 +50,7 @@ _Block = _Heading | _Table | _Plot | str
 
 
 def text(experiment: Experiment) -> str:
+    """The experiment as plain text for a terminal: the headline and every table, without the plot."""
     parts = [_wrapped(f"The IX experiment. {_headline(experiment)}")]
     for block in _blocks(experiment):
         if isinstance(block, _Heading):
@@ -49,7 +63,10 @@ def text(experiment: Experiment) -> str:
 
 
 def markdown(experiment: Experiment, plot_name: str) -> str:
-    """``plot_name`` is the address of `plot`'s picture, relative to the page. Empty leaves it out."""
+    """The experiment as a Markdown page.
+
+    ``plot_name`` is the address of `plot`'s picture, relative to the page. Empty leaves it out.
+    """
     parts = ["# The IX experiment", f"**{escape(_headline(experiment))}**"]
     for block in _blocks(experiment):
         if isinstance(block, _Heading):
@@ -59,7 +76,7 @@ def markdown(experiment: Experiment, plot_name: str) -> str:
         elif isinstance(block, _Table):
             parts.append(table(block.head, block.rows))
         elif isinstance(block, str):
-            parts.append(escape(block, 2000))
+            parts.append(escape(block, _PARAGRAPH))
         elif plot_name:
             parts.append(f"![{escape(block.description)}]({quote(plot_name)})")
     return "\n\n".join(parts) + "\n"
@@ -73,13 +90,14 @@ def plot(experiment: Experiment) -> bytes:
 
 
 def _wrapped(paragraph: str) -> str:
-    return textwrap.fill(one_line(paragraph, 2000), _WIDTH, break_on_hyphens=False)
+    return textwrap.fill(one_line(paragraph, _PARAGRAPH), _WIDTH, break_on_hyphens=False)
 
 
 def _table_lines(block: _Table) -> Iterator[str]:
     """Each column is as wide as its cells, and the widest ones wrap until the table fits."""
     given = block.rows if block.captions else [block.head, *block.rows]
-    rows = [[one_line(cell) for cell in row[block.captions :]] for row in given]
+    first_column = 1 if block.captions else 0
+    rows = [[one_line(cell) for cell in row[first_column:]] for row in given]
     widths = [max(1, *map(len, column)) for column in zip(*rows, strict=True)]
     while sum(widths) + 2 * len(widths) > _WIDTH:
         widths[-1 if widths[-1] > _LAST_COLUMN else widths.index(max(widths))] -= 1
@@ -96,10 +114,13 @@ def _headline(experiment: Experiment) -> str:
     sentences = []
     for subject in experiment.subjects:
         outcomes = [_standing(step, subject.label) for step in experiment.steps]
-        parts = [f"{outcomes.count('held')} of {plural(len(outcomes), 'step')} held"] * ("held" in outcomes)
+        parts = []
+        if "held" in outcomes:
+            parts.append(f"{outcomes.count('held')} of {plural(len(outcomes), 'step')} held")
         for other in ("refuted", _PARTLY, "not run"):
             if found := [str(i) for i, outcome in enumerate(outcomes, 1) if outcome == other]:
-                parts.append(f"step{'s' * (len(found) > 1)} {', '.join(found)} {other}")
+                noun = "steps" if len(found) > 1 else "step"
+                parts.append(f"{noun} {', '.join(found)} {other}")
         if any(seen.outcome == "refuted" for seen in experiment.collapse.observations[subject.label]):
             parts.append("the scale of the collapse refuted")
         name = subject.title if subject.label == "target" else f"The {subject.label}"
@@ -114,7 +135,7 @@ def _blocks(experiment: Experiment) -> Iterator[_Block]:
         yield _claims(step.claims)
         yield _judgements("Conformance", {"Conformance of the same answers:": step.conformance})
     yield _Heading("The scale of the collapse, by bisection")
-    yield _claims([experiment.collapse], digits=9)
+    yield _claims([experiment.collapse], digits=_COLLAPSE_DIGITS)
     yield from _scales(experiment)
     yield from _remedy(experiment)
     if experiment.shortcomings:
@@ -164,10 +185,12 @@ def _step_conformance(judgements: Sequence[Judgement]) -> str:
 
 def _grouped(caption: str, rows: list[list[str]]) -> list[list[str]]:
     """The caption in a first column, and a case named only once."""
-    return [
-        [caption * (not i), "" if i and rows[i - 1][0] == case else case.removeprefix("documented/"), *rest]
-        for i, (case, *rest) in enumerate(rows)
-    ]
+    grouped = []
+    for i, (case, *rest) in enumerate(rows):
+        repeated = i > 0 and rows[i - 1][0] == case
+        name = "" if repeated else case.removeprefix("documented/")
+        grouped.append([caption if i == 0 else "", name, *rest])
+    return grouped
 
 
 def _claims(claims: Sequence[Claim], digits: int = 5) -> _Table:
@@ -225,7 +248,7 @@ def _scales(experiment: Experiment) -> Iterator[_Block]:
     )
     yield _Plot("Correct digits against scale, for each shape and target. The table below gives the figures.")
     tried = {point.exponent for curve in experiment.curves for point in curve.points}
-    shown = [exponent for exponent in (0, -10, -14, -20, -30) if exponent in tried]
+    shown = [exponent for exponent in _TABULATED if exponent in tried]
     rows = []
     for curve in experiment.curves:
         digits = {point.exponent: f"{point.digits:.1f}" for point in curve.points}

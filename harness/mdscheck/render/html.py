@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def html(report: Report) -> str:
-    """The verdict and the findings, the comparison, and every case."""
+    """The report as a whole page: the verdict and the findings, the comparison, and every case."""
     comparison = compare(report)
     return _page(
         "report",
@@ -36,7 +36,7 @@ def html(report: Report) -> str:
 
 
 def inspection_html(inspection: "Inspection") -> str:
-    """The plain words of the terminal report, then the map, the spectrum and a Shepard plot."""
+    """The inspection as a whole page: the words of the terminal report, the map, the spectrum and a Shepard plot."""
     from mdscheck.render import inspection as plain
 
     return _page(
@@ -51,7 +51,7 @@ def inspection_html(inspection: "Inspection") -> str:
 
 
 def verification_html(verification: "Verification") -> str:
-    """The verdict on each map in plain words, its plots, and its checks."""
+    """The verification as a whole page: the verdict on each map in plain words, its plots, and its checks."""
     from mdscheck.render import verification as plain
 
     maps = [one for one in (verification, verification.second) if one]

@@ -9,12 +9,32 @@ from mdscheck.analysis.witness import Witness
 from mdscheck.support.output import one_line, plural, printable
 
 _WIDTH = 100
+"""The columns that every terminal report fits in."""
+
 _MARGIN = 12
+"""The columns for the headings, which hold the longest and a gap."""
+
 _NAMED = 6
+"""The items of a list that are shown before the rest are only counted, so that it stays near one line."""
+
+_LABEL_WIDTH = 24
+"""Labels are cut to this, so that a pair of them fits on a line with its distances."""
+
+_ROUNDS_TO_NONE, _ROUNDS_TO_ALL = 0.0005, 0.9995
+"""Beyond these, a share with one decimal would print as 0.0% or 100.0%."""
+
+_SHARE_NOISE = 1e-12
+"""A share this close to 1 is taken as 1, since arithmetic alone can leave such a gap."""
+
+_DISTANCE_NOISE = 1e-11
+"""An error below this share of the mean distance is put down to arithmetic, and is not listed."""
+
+_NOTICEABLE = 0.1
+"""A rule of thumb: negative eigenvalues matter from a tenth of the last axis, or of the spectrum."""
 
 
 def sections(inspection: Inspection) -> dict[str, list[str]]:
-    """The evidence as paragraphs, by heading."""
+    """The inspection's evidence as paragraphs, by heading."""
     said = {
         "Table": _table,
         "Metric": _metric,
@@ -28,7 +48,7 @@ def sections(inspection: Inspection) -> dict[str, list[str]]:
 
 
 def text(inspection: Inspection) -> str:
-    """The answer first, then the evidence, in plain words."""
+    """The inspection as text for a terminal: the answer first, then the evidence, in plain words."""
     blocks = [textwrap.fill(printable(headline(inspection)), _WIDTH, break_on_hyphens=False)]
     for title, paragraphs in sections(inspection).items():
         if lines := [line for paragraph in paragraphs for line in _wrap(paragraph)]:
@@ -38,7 +58,7 @@ def text(inspection: Inspection) -> str:
 
 
 def headline(inspection: Inspection) -> str:
-    """The verdict and the fit in two sentences."""
+    """The inspection's verdict and fit in two sentences."""
     needs = plural(inspection.dimensions, "dimension")
     verdict = {
         "exactly": f"is exactly Euclidean, and needs {needs}",
@@ -53,19 +73,19 @@ def headline(inspection: Inspection) -> str:
 
 
 def _wrap(paragraph: str) -> list[str]:
-    hanging = "    " * paragraph.startswith(" ")
+    hanging = "    " if paragraph.startswith(" ") else ""
     return textwrap.wrap(printable(paragraph), _WIDTH - _MARGIN, subsequent_indent=hanging, break_on_hyphens=False)
 
 
 def _percent(share: float) -> str:
     """Never 0% or 100% for what is not."""
-    if 0 < share < 0.0005:
+    if 0 < share < _ROUNDS_TO_NONE:
         return "under 0.1%"
-    return "over 99.9%" if 0.9995 <= share < 1 - 1e-12 else f"{share:.1%}"
+    return "over 99.9%" if _ROUNDS_TO_ALL <= share < 1 - _SHARE_NOISE else f"{share:.1%}"
 
 
 def _label(inspection: Inspection, label: str) -> str:
-    return one_line(label, 24) if inspection.labels else f"#{label}"
+    return one_line(label, _LABEL_WIDTH) if inspection.labels else f"#{label}"
 
 
 def _squared(inspection: Inspection, value: float) -> str:
@@ -76,7 +96,7 @@ def _squared(inspection: Inspection, value: float) -> str:
 
 
 def _table(inspection: Inspection) -> Iterator[str]:
-    exact = ", taken as exact" * inspection.taken_as_exact
+    exact = ", taken as exact" if inspection.taken_as_exact else ""
     yield f"Valid: {plural(inspection.n, 'object')}; {inspection.rounding}{exact}."
     yield " ".join(inspection.notes)
 
@@ -176,7 +196,7 @@ def _negatives(inspection: Inspection) -> str:
     size = f"{ratio:.3g} times" if ratio >= 1 else f"{_percent(ratio)} of"
     if ratio >= 1:
         answer = f"Yes: axis {axis} shows less than what no map can show."
-    elif ratio >= 0.1 or inspection.negative_share >= 0.1:
+    elif ratio >= _NOTICEABLE or inspection.negative_share >= _NOTICEABLE:
         answer = "Somewhat: trust the broad layout, and check single distances against the table."
     else:
         answer = "Little, for this map."
@@ -192,19 +212,22 @@ def _explained(inspection: Inspection) -> Iterator[str]:
         return
     totals = {f"{share.total:.1%}" for share in shares}
     for share in shares if len(totals) > 1 else shares[:1]:
-        axes = " + ".join(f"{axis:.1%}" for axis in share.axes[:_NAMED]) + " + …" * (inspection.k > _NAMED)
-        split = f" ({axes})" * (inspection.k > 1)
+        axes = " + ".join(f"{axis:.1%}" for axis in share.axes[:_NAMED])
+        if inspection.k > _NAMED:
+            axes += " + …"
+        split = f" ({axes})" if inspection.k > 1 else ""
         if len(totals) == 1:
             yield f"{_percent(share.total)}{split}, under each of the three usual conventions."
             return
         yield f"{_percent(share.total)}{split} of the {share.denominator}"
         yield f"  as in {'; '.join(share.tools)}"
-    yield (
+    answer = (
         "Why do the percentages differ between tools? They divide the same eigenvalues by different sums, "
         "which agree only when none is negative."
-        + " Negative ones shrink the plain sum, so that share can pass 100%."
-        * (shares[-1].total > 1)
     )
+    if shares[-1].total > 1:
+        answer += " Negative ones shrink the plain sum, so that share can pass 100%."
+    yield answer
 
 
 def _strain(inspection: Inspection) -> Iterator[str]:
@@ -224,7 +247,8 @@ def _strain(inspection: Inspection) -> Iterator[str]:
 
 def _distances(inspection: Inspection) -> Iterator[str]:
     distortion = inspection.distortion
-    worst = [pair for pair in distortion.worst if abs(pair.given - pair.mapped) > 1e-11 * distortion.mean_distance]
+    noise = _DISTANCE_NOISE * distortion.mean_distance
+    worst = [pair for pair in distortion.worst if abs(pair.given - pair.mapped) > noise]
     if not worst:
         yield "The map reproduces every distance."
         return

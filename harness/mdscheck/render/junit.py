@@ -9,7 +9,7 @@ from mdscheck.support.output import one_line, printable
 
 
 def junit(report: Report) -> str:
-    """It holds a failure exactly when ``report.passed`` is false."""
+    """The report as an XML document, which holds a failure exactly when ``report.passed`` is false."""
     root = Element("testsuites", name="mdscheck")
     for label, target in zip(labels(report.targets), report.targets, strict=True):
         _suite(root, label, target)
@@ -80,4 +80,5 @@ def _outcome(test: Element, target: TargetReport, result: Result, findings: dict
 
 
 def _line(check: Check) -> str:
-    return f"{check.level} {check.requirement}{' (known)' * check.known}: {check.detail}"
+    known = " (known)" if check.known else ""
+    return f"{check.level} {check.requirement}{known}: {check.detail}"

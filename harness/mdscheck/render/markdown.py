@@ -12,8 +12,27 @@ from mdscheck.support.output import one_line, plural, printable
 MAX_BYTES = 1_000_000
 """GitHub drops a job summary above 1 MiB."""
 
+_CLOSING_BYTES = 200
+"""Kept free for the sentence which says that the rest does not fit."""
+
 _ROWS = 100
+"""The rows of a table that are shown, so that one table cannot use up the summary."""
+
 _REPRODUCER = 6_000
+"""A longer command or reproducer is left out, since a part of one would not run."""
+
+_FOOTNOTES = 2_000
+"""The footnotes to a table name many targets, so they may be longer than other text."""
+
+_REQUIREMENTS = 20
+"""The failed requirements that a finding lists, which bounds its size in any saved report."""
+
+_LANGUAGE_WIDTH, _OPERATION_WIDTH = 20, 40
+"""These names come from a saved report and do not pass through `escape`, so they are cut where they are used."""
+
+_FENCE = 3
+"""The fewest backticks that open a block of code."""
+
 _MARKS = {"pass": "✅", "fail": "❌", "known": "☑️", "incomplete": "⚠️"}
 # Markup anywhere, markup at the start of a line, and what GitHub would turn into a link or an emoji.
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@]|^[-+=]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -21,19 +40,20 @@ _NUMBERED = re.compile(r"^\d+(?=[.)]( |$))")
 
 
 def escape(text: str, width: int = 600) -> str:
-    """Any text as one line of literal Markdown, safe in a heading, a list or a table cell."""
+    """Any text as one line of literal Markdown, safe in a heading, a list or a table cell. It is cut at ``width``."""
     return _NUMBERED.sub(r"\g<0>\\", _SPECIAL.sub(r"\\\g<0>", one_line(text, width)))
 
 
 def code(text: str) -> str:
-    """An inline code span. In a table, use `escape`."""
+    """Any text as an inline code span. In a table, use `escape`."""
     line = one_line(text) or "…"
     ticks = _ticks(line, 1)
     return f"{ticks} {line} {ticks}" if "`" in line else f"`{line}`"
 
 
 def fenced(text: str, language: str = "") -> str:
-    ticks = _ticks(text, 3)
+    """Any text as a block of code that nothing in it can close, marked with ``language`` if that is a plain word."""
+    ticks = _ticks(text, _FENCE)
     return f"{ticks}{language if language.isalnum() else ''}\n{printable(text)}\n{ticks}"
 
 
@@ -42,20 +62,20 @@ def _ticks(text: str, least: int) -> str:
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]], aligns: str = "") -> str:
-    """A table of plain texts, which are escaped here. ``aligns`` has < or > for each column."""
+    """A table of the plain texts in ``head`` and ``rows``, escaped here. ``aligns`` has < or > for each column."""
     rule = ["--:" if align == ">" else "---" for align in aligns.ljust(len(head))]
     body = list(rows)
     lines = [list(map(escape, head)), rule, *(list(map(escape, row)) for row in body[:_ROWS])]
-    more = f"\n\nAnd {len(body) - _ROWS:,} more." * (len(body) > _ROWS)
+    more = f"\n\nAnd {len(body) - _ROWS:,} more." if len(body) > _ROWS else ""
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) + more
 
 
 def headline_table(report: Report, *, time: bool = True) -> str:
-    """One row for each target, with its footnotes."""
-    return _headline_table(standings(report), time)
+    """A row for each target in the report, with footnotes. ``time`` adds a column for how long each run took."""
+    return _headline_table(standings(report), time=time)
 
 
-def _headline_table(ranked: Sequence[Standing], time: bool) -> str:
+def _headline_table(ranked: Sequence[Standing], *, time: bool) -> str:
     head = [
         "Target",
         "Version",
@@ -66,7 +86,8 @@ def _headline_table(ranked: Sequence[Standing], time: bool) -> str:
         "Digits",
         "Working range",
     ]
-    rows = (
+    aligns = "<<<>>>><"
+    rows = [
         [
             s.label,
             s.target.version,
@@ -74,31 +95,36 @@ def _headline_table(ranked: Sequence[Standing], time: bool) -> str:
             *(f"{number:,}" for number in (s.judged, s.must, s.should)),
             words.digits(s.main),
             words.working_range(s.main),
-            *[words.seconds(s.target.seconds)] * time,
         ]
         for s in ranked
-    )
-    return f"{table(head + ['Time'] * time, rows, '<<<>>>><' + '>' * time)}\n\n{_measures(ranked)}"
+    ]
+    if time:
+        head.append("Time")
+        aligns += ">"
+        for row, standing in zip(rows, ranked, strict=True):
+            row.append(words.seconds(standing.target.seconds))
+    return f"{table(head, rows, aligns)}\n\n{_measures(ranked)}"
 
 
 def _measures(ranked: Sequence[Standing]) -> str:
-    return escape(" ".join([words.MEASURES, *words.range_notes(ranked)]), 2_000)
+    return escape(" ".join([words.MEASURES, *words.range_notes(ranked)]), _FOOTNOTES)
 
 
 def finding(found: Finding, language: str = "", depth: int = 3) -> str:
-    """One finding under a heading of this depth: its evidence, the fix and how to reproduce it."""
+    """One finding under a heading of this depth: its evidence, the fix, and a reproducer marked as ``language``."""
     scope = f"{escape(found.operation)}, {plural(found.count, 'case')}"
     title = f"{found.level}: {escape(found.title)} ({scope})"
     facts = [
         f"- Smallest case: {code(found.smallest)}: {escape(found.detail)}",
-        f"- Fails: {', '.join(map(code, found.requirements[:20]))}",
-        *[f"- Fix: {escape(found.fix)}"] * bool(found.fix),
+        f"- Fails: {', '.join(map(code, found.requirements[:_REQUIREMENTS]))}",
     ]
+    if found.fix:
+        facts.append(f"- Fix: {escape(found.fix)}")
     blocks = [f"{'#' * depth} {title}", escape(found.evidence), "\n".join(facts)]
     if 0 < len(found.command) <= _REPRODUCER:
         blocks.append(fenced(found.command, "sh"))
     if 0 < len(found.reproducer) <= _REPRODUCER:
-        blocks.append(_folded("Reproduce it without the harness", fenced(found.reproducer, language[:20])))
+        blocks.append(_folded("Reproduce it without the harness", fenced(found.reproducer, language[:_LANGUAGE_WIDTH])))
     return "\n\n".join(filter(None, blocks))
 
 
@@ -107,8 +133,8 @@ def _folded(summary: str, body: str) -> str:
 
 
 def markdown(report: Report) -> str:
-    """The verdict first. Whatever would pass `MAX_BYTES` is left out, from the end."""
-    kept, room = [], MAX_BYTES - 200
+    """The whole report as a page, the verdict first. Whatever would pass `MAX_BYTES` is left out, from the end."""
+    kept, room = [], MAX_BYTES - _CLOSING_BYTES
     for block in filter(None, _blocks(report, compare(report))):
         room -= len(block.encode()) + 2
         if room < 0:
@@ -123,7 +149,7 @@ def _blocks(report: Report, comparison: Comparison) -> Iterator[str]:
     alone = len(ranked) == 1
     mark = f"{_MARKS[words.tone(ranked[0].target)]} " if alone else ""
     yield f"# {mark}{escape(words.headline(report))}"
-    yield escape(words.tally(ranked[0])) if alone else _headline_table(ranked, True)
+    yield escape(words.tally(ranked[0])) if alone else _headline_table(ranked, time=True)
     for standing in ranked:
         yield from _changes(standing, "" if alone else f"{escape(standing.label)}: ")
     if alone:
@@ -172,7 +198,7 @@ def _findings(standing: Standing, heading: str) -> Iterator[str]:
         yield heading
     yield from (finding(found, target.language) for found in deciding)
     if others:
-        accepted = "are accepted by the baseline or " * (target.baseline is not None)
+        accepted = "are accepted by the baseline or " if target.baseline is not None else ""
         yield f"These {accepted}do not decide the verdict:"
         yield table(
             ["Level", "Operation", "Finding", "Cases", "Smallest case", "Fix"],
@@ -232,6 +258,6 @@ def _requirements(comparison: Comparison) -> Iterator[str]:
             ["time in calls", "", *(words.seconds(profile.seconds) for profile in profiles)],
         ]
         failed = sum(row.failed for row in block.rows)
-        name = re.sub(r"[^\w-]", "?", block.operation[:40])
+        name = re.sub(r"[^\w-]", "?", block.operation[:_OPERATION_WIDTH])
         summary = f"{name}: {plural(len(block.rows), 'requirement')}, {failed or 'none'} failed"
         yield _folded(summary, table(["Requirement", "Level", *(standing.label for standing in ranked)], rows))

@@ -14,6 +14,11 @@ if TYPE_CHECKING:
     from mdscheck.analysis.inspection import Inspection
 
 _LOG = 2_000
+"""The characters kept of a failing case's log, so that a talkative target cannot swell the page."""
+
+_LABEL_WIDTH = 60
+"""Labels come from the user's file, and are cut to a length that a plot can show."""
+
 _FIRST, _LAST = 20, 10
 """How many eigenvalues are drawn from each end of a long spectrum."""
 
@@ -27,11 +32,12 @@ class _Pool(dict[Hashable, int]):
 
 
 def of_inspection(inspection: "Inspection") -> dict[str, Any]:
+    """The data for an inspection's plots: the first two axes, the labels, the spectrum's ends and Shepard pairs."""
     values, n = inspection.eigenvalues, inspection.n
     largest = max(map(abs, values)) or 1
     return {
         "points": [_short((*row, 0.0)[:2]) for row in inspection.coordinates],
-        "names": [one_line(label, 60) for label in inspection.labels or map(str, range(1, n + 1))],
+        "names": [one_line(label, _LABEL_WIDTH) for label in inspection.labels or map(str, range(1, n + 1))],
         "spectrum": [(i + 1, v / largest) for i, v in enumerate(values) if i < _FIRST or i >= n - _LAST],
         "shepard": [_short(pair) for pair in inspection.distortion.shepard],
         "axes": inspection.k,
@@ -39,15 +45,20 @@ def of_inspection(inspection: "Inspection") -> dict[str, Any]:
 
 
 def _short(values: Iterable[float]) -> list[float]:
+    """Five digits are finer than a pixel of any plot, and keep the page small."""
     return [float(f"{value:.5g}") for value in values]
 
 
 def of_picture(picture: Picture) -> Picture:
+    """The picture with a caption that is safe to show."""
     return replace(picture, caption=printable(picture.caption))
 
 
 def of_report(report: Report, comparison: Comparison) -> dict[str, Any]:
-    """Numbers in a result are places in ``pool``; report.js names the fields."""
+    """The data for a report's list of cases and its plots, with the targets in the comparison's order.
+
+    Numbers in a result are places in ``pool``; report.js names the fields.
+    """
     pool = _Pool()
     targets = [_target(standing, pool) for standing in comparison.standings]
     return {

@@ -41,7 +41,7 @@ _ASYMMETRY = (
 
 
 def arising(comparison: Comparison) -> list[tuple[str, str]]:
-    """The questions that this report raises, each with its answer."""
+    """The questions that this comparison raises, each with its answer."""
     failed = {row.name for block in comparison.blocks for row in block.rows if row.failed}
     reasons = {variation.reason for variation in comparison.variations}
     split = {split.convention for split in comparison.splits}

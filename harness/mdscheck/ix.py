@@ -15,10 +15,19 @@ import numpy as np
 Array = Any
 
 STOP = 1e-12
+"""IX's own value: it stops when the norm above the diagonal is below this, whatever the units."""
+
 SKIP = 1e-15
+"""IX's own value: it does not rotate away an entry below this, whatever the units."""
+
 SWEEPS = 100
+"""IX's own limit on the passes over all entries above the diagonal."""
+
 RELATIVE_STOP = 2.0**-52
+"""The remedy's `STOP`, relative to the largest entry: the rounding level of a double."""
+
 RELATIVE_SKIP = 2.0**-60
+"""The remedy's `SKIP`, likewise: well below `RELATIVE_STOP`, so that skipped entries do not keep it from stopping."""
 
 
 def _running_sum(A: Array) -> Array:
@@ -47,7 +56,7 @@ def pairwise_euclidean(X: Array) -> Array:
 
 @np.errstate(all="ignore")
 def symmetric_eigen(A: Array, *, relative: bool = False) -> tuple[Array, Array]:
-    """Cyclic Jacobi: eigenvalues in descending order, and eigenvectors as columns.
+    """Cyclic Jacobi on the symmetric A: eigenvalues in descending order, and eigenvectors as columns.
 
     ``relative`` is the remedy and not IX: both tolerances are then at rounding level, relative to
     the largest entry.
@@ -89,7 +98,10 @@ def symmetric_eigen(A: Array, *, relative: bool = False) -> tuple[Array, Array]:
 
 @np.errstate(all="ignore")
 def classical_mds(D: Array, k: int, *, relative: bool = False) -> Array:
-    """The map of D in k columns. Only the shape and k are checked; D is averaged with its transpose."""
+    """The map of D in k columns. Only the shape and k are checked; D is averaged with its transpose.
+
+    ``relative`` is passed to `symmetric_eigen`.
+    """
     D = _square_matrix(D)
     n = len(D)
     if not 0 < k < n:
@@ -106,7 +118,10 @@ def classical_mds(D: Array, k: int, *, relative: bool = False) -> Array:
 
 
 def ix_mds_project(X: Array, k: int, *, relative: bool = False) -> Array:
-    """IX's DuckDB table function: the map of the rows of X, with k capped at the features and at n − 1."""
+    """IX's DuckDB table function: the map of the rows of X, with k capped at the features and at n − 1.
+
+    ``relative`` is passed to `symmetric_eigen`.
+    """
     X = np.asarray(X, dtype=float)
     if k < 1 or X.ndim != 2 or len(X) < 2 or not X.shape[1]:
         raise ValueError("expected k of at least 1, two or more rows, and some features")
@@ -114,6 +129,8 @@ def ix_mds_project(X: Array, k: int, *, relative: bool = False) -> Array:
 
 
 class Adapter:
+    """The ``ix`` target. Its version is the commit of IX that is emulated."""
+
     name = "ix (emulator)"
     version = "a681169"
     conventions: ClassVar = {"largest_n": 40}
@@ -126,16 +143,21 @@ class Adapter:
     relative = False
 
     def classical(self, D: Array, k: int) -> Array:
+        """The map of the table D in k dimensions."""
         return classical_mds(D, k, relative=self.relative)
 
     def features(self, X: Array, k: int) -> Array:
+        """The map of the points in the rows of X, in at most k dimensions."""
         return ix_mds_project(X, k, relative=self.relative)
 
     def eigen(self, B: Array) -> tuple[Array, Array]:
+        """The eigenvalues of the symmetric B in descending order, and its eigenvectors as columns."""
         return symmetric_eigen(B, relative=self.relative)
 
 
 class Remedied(Adapter):
+    """The same solver with tolerances relative to the largest entry. It is not a version of IX."""
+
     name = "ix with relative tolerances"
     version = ""
     snippets: ClassVar = {}

@@ -12,27 +12,41 @@ import numpy as np
 
 Array = Any
 
+_LARGEST_EXPONENT = 480
+"""Squares then lie within 2^±960, which leaves room to sum them in doubles, whose range is about 2^±1022."""
+
+_SYMMETRY_ULPS = 8
+"""Mirror entries that were computed separately may differ by a few roundings, and are accepted."""
+
+_LEAST_PROGRESS = 1e-6
+"""A step that lowers the stress by a smaller share than this is taken to have converged."""
+
+_PERFECT_FIT = 1e-14
+"""A normalised squared stress below this means distances right to about 7 digits, and ends the descent."""
+
 
 def checked(A: Array, ndim: int = 2) -> tuple[Array, float]:
-    """The input in doubles with entries near 1, and the power of two that it was divided by."""
+    """A in doubles with entries near 1, and the power of two that it was divided by. It must have ``ndim`` axes."""
     A = np.asarray(A, dtype=float)
     if A.ndim != ndim or not A.size or not np.isfinite(A).all():
         raise ValueError(f"expected a finite, nonempty array of {ndim} dimensions")
     exponent = int(np.frexp(abs(A).max())[1])
-    if abs(exponent) > 480:
+    if abs(exponent) > _LARGEST_EXPONENT:
         raise ValueError("the squares of this input are beyond the range of doubles")
     return A * 2.0**-exponent, 2.0**exponent
 
 
 def symmetric(A: Array) -> tuple[Array, float]:
+    """As `checked`, for a matrix A that must be symmetric up to rounding. It is averaged with its transpose."""
     eps = np.finfo(np.float32 if A.dtype == np.float32 else float).eps
     A, unit = checked(A)
-    if len(A) != A.shape[1] or (abs(A - A.T) > 8 * eps * abs(A)).any():
+    if len(A) != A.shape[1] or (abs(A - A.T) > _SYMMETRY_ULPS * eps * abs(A)).any():
         raise ValueError("expected a symmetric matrix")
     return (A + A.T) / 2, unit
 
 
 def table(D: Array, k: int) -> tuple[Array, float]:
+    """As `symmetric`, for a table D of dissimilarities that is to be mapped in k dimensions. Refuses a bad D or k."""
     D, unit = symmetric(D)
     if len(D) < 2 or D.min() < 0 or D.diagonal().any():
         raise ValueError("expected two or more objects, no negative entry and a zero diagonal")
@@ -42,11 +56,13 @@ def table(D: Array, k: int) -> tuple[Array, float]:
 
 
 def distances(Y: Array) -> Array:
+    """The square table of Euclidean distances between the rows of Y."""
     differences = Y[:, None] - Y
     return np.sqrt(np.einsum("ijk,ijk->ij", differences, differences))
 
 
 def classical(D: Array, k: int) -> dict[str, Array]:
+    """The map of the table D in k dimensions, all eigenvalues in descending order, and Mardia's fraction."""
     D, unit = table(D, k)
     E = D * D
     means = E.mean(axis=1)
@@ -58,6 +74,7 @@ def classical(D: Array, k: int) -> dict[str, Array]:
 
 
 def features(X: Array, k: int) -> Array:
+    """The scores of the points in the rows of X on their first k principal axes."""
     X, unit = checked(X)
     if len(X) < 2 or k < 1:
         raise ValueError("expected two or more points, and k of at least 1")
@@ -66,12 +83,14 @@ def features(X: Array, k: int) -> Array:
 
 
 def eigen(B: Array) -> tuple[Array, Array]:
+    """The eigenvalues of the symmetric B in ascending order, and its eigenvectors as columns."""
     B, unit = symmetric(B)
     values, vectors = np.linalg.eigh(B)
     return values * unit, vectors
 
 
 def procrustes(A: Array, B: Array) -> Array:
+    """The orthogonal R that minimises ‖A − BR‖_F for two maps of one shape."""
     (A, _), (B, _) = checked(A), checked(B)
     if A.shape != B.shape:
         raise ValueError("the maps differ in shape")
@@ -80,7 +99,7 @@ def procrustes(A: Array, B: Array) -> Array:
 
 
 def pooled(group: Array, y: Array, w: Array) -> Array:
-    """The weighted isotonic fit, in which the values of one group (numbered from 0 in order) are equal."""
+    """The isotonic fit to y with weights w, in which the values of one ``group`` (numbered from 0) are equal."""
     blocks: list[tuple[float, float, int]] = []
     for total, mass in zip(np.bincount(group, w * y).tolist(), np.bincount(group, w).tolist()):  # noqa: B905
         length = 1
@@ -92,6 +111,7 @@ def pooled(group: Array, y: Array, w: Array) -> Array:
 
 
 def isotonic(x: Array, y: Array) -> Array:
+    """The nondecreasing least-squares fit to y against x, in input order. Equal x values share a fitted value."""
     y, unit = checked(y, 1)
     if x.shape != y.shape or not np.isfinite(x).all():
         raise ValueError("x must be finite and as long as y")
@@ -99,12 +119,13 @@ def isotonic(x: Array, y: Array) -> Array:
 
 
 def isomap(X: Array, k: int, n_neighbors: int) -> Array:
+    """The map in k dimensions of the path lengths between the rows of X, each joined to its ``n_neighbors`` nearest."""
     X, unit = checked(X)
     if not 1 <= n_neighbors < len(X):
         raise ValueError("n_neighbors must be from 1 to n − 1")
     D = distances(X)
     joined = np.eye(len(X), dtype=bool)
-    np.put_along_axis(joined, np.argsort(np.where(joined, np.inf, D))[:, :n_neighbors], True, axis=1)
+    np.put_along_axis(joined, np.argsort(np.where(joined, np.inf, D))[:, :n_neighbors], values=True, axis=1)
     paths = np.where(joined | joined.T, D, np.inf)
     for via in range(len(X)):
         paths = np.minimum(paths, paths[:, via, None] + paths[via])
@@ -114,9 +135,14 @@ def isomap(X: Array, k: int, n_neighbors: int) -> Array:
 
 
 def smacof(
-    D: Array, k: int, init: Array, max_iter: int, weights: Array, missing: Array, ordinal: bool
+    D: Array, k: int, init: Array, max_iter: int, weights: Array, missing: Array, *, ordinal: bool
 ) -> tuple[Array, float]:
-    """Majorisation, towards the table itself or, if ``ordinal``, towards the disparities."""
+    """A map of D in k dimensions and its stress, after at most ``max_iter`` steps of majorisation.
+
+    It starts from the map ``init``, or from the classical map if that is None. ``weights`` and the mask ``missing``
+    are n × n, or None. The steps lead towards the table itself and the stress is raw; if ``ordinal``, they lead
+    towards the disparities and it is stress-1.
+    """
     D, unit = table(D if missing is None else np.where(missing, 0, D), k)
     n = len(D)
     W = 1 - np.eye(n) if weights is None else np.asarray(weights, dtype=float)
@@ -143,7 +169,7 @@ def smacof(
         d = np.sqrt(np.einsum("ij,ij->i", differences, differences))
         goal = pooled(group, d, w) if ordinal else goal
         stress = w @ (goal - d) ** 2 / (w @ d**2 if ordinal else size**2)
-        if step == max_iter or stress > before * (1 - 1e-6) or (step and stress < 1e-14):
+        if step == max_iter or stress > before * (1 - _LEAST_PROGRESS) or (step and stress < _PERFECT_FIT):
             break
         before = stress
         pull[i, j] = pull[j, i] = w * goal * (size / np.sqrt(w @ goal**2)) / np.where(d > 0, d, np.inf)
@@ -152,14 +178,18 @@ def smacof(
 
 
 def metric(D: Array, k: int, init: Array, max_iter: int, weights: Array = None, missing: Array = None) -> Array:
+    """A map that fits the values in D, and its raw stress. The arguments are those of `smacof`."""
     return smacof(D, k, init, max_iter, weights, missing, ordinal=False)
 
 
 def nonmetric(D: Array, k: int, init: Array, max_iter: int, weights: Array = None, missing: Array = None) -> Array:
+    """A map that fits the order of the values in D, and its stress-1. The arguments are those of `smacof`."""
     return smacof(D, k, init, max_iter, weights, missing, ordinal=True)
 
 
 class Numpy:
+    """The ``numpy`` target, which serves each operation with this module's function of the same name."""
+
     name = "numpy"
     version = np.__version__
     conventions: ClassVar = {

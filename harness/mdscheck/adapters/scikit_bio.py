@@ -13,6 +13,8 @@ Array = Any
 
 
 class Eigh:
+    """``pcoa`` with its exact solver."""
+
     name = "skbio"
     method = "eigh"
     version = skbio.__version__
@@ -21,6 +23,7 @@ class Eigh:
 
     @property
     def snippets(self) -> dict[str, str]:
+        """By operation, the code that repeats a call without the harness."""
         return {
             "classical": "from skbio import DistanceMatrix\nfrom skbio.stats.ordination import pcoa\n"
             f"result = pcoa(DistanceMatrix(D), method={self.method!r}, dimensions=k, seed=0)\n"
@@ -28,6 +31,7 @@ class Eigh:
         }
 
     def classical(self, D: Array, k: int) -> dict[str, Array]:
+        """The map of the table D in k dimensions, with the eigenvalues and the share that each axis explains."""
         try:
             result = pcoa(skbio.DistanceMatrix(D), method=self.method, dimensions=k, seed=0)
         except (DistanceMatrixError, DissimilarityMatrixError) as error:  # its own way to refuse
@@ -36,6 +40,8 @@ class Eigh:
 
 
 class Fsvd(Eigh):
+    """``pcoa`` with its randomised solver."""
+
     name = "skbio-fsvd"
     method = "fsvd"
     conventions: ClassVar = {**Eigh.conventions, "oversampling": 2}

@@ -14,18 +14,21 @@ from sklearn.isotonic import IsotonicRegression
 
 Array = Any
 
+_RANK_CUTOFF = 1e-12
+"""KernelPCA, which Isomap uses too, sets an eigenvalue below this share of the largest to zero."""
+
 # 1.8 added ClassicalMDS, a classical start for MDS, and new names for two of its parameters.
 _MODERN = "metric_mds" in inspect.signature(manifold.MDS).parameters
 
 
-def _mds_options(is_metric: bool) -> dict[str, Any]:
+def _mds_options(*, is_metric: bool) -> dict[str, Any]:
     if _MODERN:
         return {"metric_mds": is_metric, "metric": "precomputed", "init": "classical_mds"}
     return {"metric": is_metric, "dissimilarity": "precomputed"}
 
 
-def _mds_snippet(is_metric: bool) -> str:
-    options = ", ".join(f"{name}={value!r}" for name, value in _mds_options(is_metric).items())
+def _mds_snippet(*, is_metric: bool) -> str:
+    options = ", ".join(f"{name}={value!r}" for name, value in _mds_options(is_metric=is_metric).items())
     return (
         "from sklearn.manifold import MDS\n"
         f"model = MDS(k, {options}, n_init=1, max_iter=max_iter, random_state=0)\n"
@@ -33,9 +36,9 @@ def _mds_snippet(is_metric: bool) -> str:
     )
 
 
-def _mds(D: Array, k: int, init: Array, max_iter: int, is_metric: bool) -> tuple[Array, float]:
+def _mds(D: Array, k: int, init: Array, max_iter: int, *, is_metric: bool) -> tuple[Array, float]:
     starts = {} if init is None else {"n_init": 1}
-    model = manifold.MDS(k, max_iter=max_iter, random_state=0, **starts, **_mds_options(is_metric))
+    model = manifold.MDS(k, max_iter=max_iter, random_state=0, **starts, **_mds_options(is_metric=is_metric))
     return model.fit_transform(D, init=init), model.stress_
 
 
@@ -45,6 +48,8 @@ def _classical(D: Array, k: int) -> dict[str, Array]:
 
 
 class Sklearn:
+    """PCA, MDS, Isomap and IsotonicRegression, and ClassicalMDS in the releases that have it."""
+
     name = "sklearn"
     version = sklearn.__version__
     libraries: ClassVar = {"scikit-learn": version, "scipy": scipy.__version__}
@@ -52,14 +57,14 @@ class Sklearn:
         "features": {"eigenvalue_divisor": "n-1"},
         "metric": {"smacof": True},
         "nonmetric": {"stress": "stress-1-lagged", "missing": True, "distinct": True},
-        "isomap": {"bridges": True, "rank_cutoff": 1e-12},
+        "isomap": {"bridges": True, "rank_cutoff": _RANK_CUTOFF},
     }
     snippets: ClassVar = {
         "classical": "from sklearn.manifold import ClassicalMDS\n"
         "print(ClassicalMDS(k, metric='precomputed').fit_transform(D))",
         "features": "from sklearn.decomposition import PCA\nprint(PCA(k, random_state=0).fit_transform(X))",
-        "metric": _mds_snippet(True),
-        "nonmetric": _mds_snippet(False),
+        "metric": _mds_snippet(is_metric=True),
+        "nonmetric": _mds_snippet(is_metric=False),
         "isomap": "from sklearn.manifold import Isomap\n"
         "print(Isomap(n_neighbors=n_neighbors, n_components=k).fit_transform(X))",
         "isotonic": "from sklearn.isotonic import IsotonicRegression\nprint(IsotonicRegression().fit_transform(x, y))",
@@ -67,35 +72,43 @@ class Sklearn:
     classical = staticmethod(_classical) if _MODERN else None
 
     def features(self, X: Array, k: int) -> dict[str, Array]:
+        """The scores of the rows of X on k principal axes, with each axis's variance and share of the total."""
         model = PCA(k, random_state=0)
         Y = model.fit_transform(X)
         return {"Y": Y, "eigenvalues": model.explained_variance_, "fit": model.explained_variance_ratio_}
 
     def metric(self, D: Array, k: int, init: Array, max_iter: int) -> tuple[Array, float]:
-        return _mds(D, k, init, max_iter, True)
+        """A map of D in k dimensions and its stress, after at most ``max_iter`` steps from ``init``, if given."""
+        return _mds(D, k, init, max_iter, is_metric=True)
 
     def nonmetric(self, D: Array, k: int, init: Array, max_iter: int, missing: Array = None) -> tuple[Array, float]:
+        """As `metric`, but fitting only the order of D, without the pairs in the mask ``missing``."""
         # The documented way to mark a missing value is a zero.
-        return _mds(D if missing is None else np.where(missing, 0, D), k, init, max_iter, False)
+        return _mds(D if missing is None else np.where(missing, 0, D), k, init, max_iter, is_metric=False)
 
     def isomap(self, X: Array, k: int, n_neighbors: int) -> Array:
+        """The map of the rows of X in k dimensions, through the graph of each point's ``n_neighbors`` nearest."""
         return manifold.Isomap(n_neighbors=n_neighbors, n_components=k).fit_transform(X)
 
     def isotonic(self, x: Array, y: Array) -> Array:
+        """The nondecreasing fit to y against x, in input order."""
         return IsotonicRegression().fit_transform(x, y)
 
 
 class KernelPca:
+    """Classical MDS by way of KernelPCA, with −½D² as a precomputed kernel."""
+
     name = "sklearn-kernel-pca"
     version = Sklearn.version
     libraries = Sklearn.libraries
-    conventions: ClassVar = {"rank_cutoff": 1e-12}
+    conventions: ClassVar = {"rank_cutoff": _RANK_CUTOFF}
     snippets: ClassVar = {
         "classical": "from sklearn.decomposition import KernelPCA\n"
         "print(KernelPCA(k, kernel='precomputed', random_state=0).fit_transform(-0.5 * D * D))"
     }
 
     def classical(self, D: Array, k: int) -> dict[str, Array]:
+        """The map of the table D in k dimensions, and the eigenvalues of its axes."""
         model = KernelPCA(k, kernel="precomputed", random_state=0)
         # Forming the kernel is the caller's work, so it must not overflow in integers here.
         return {"Y": model.fit_transform(-0.5 * D * D), "eigenvalues": model.eigenvalues_}

@@ -13,6 +13,8 @@ Array = Any
 
 
 class Scipy:
+    """The ``scipy`` target: an eigensolver, isotonic regression and Procrustes alignment."""
+
     name = "scipy"
     version = scipy.__version__
     libraries: ClassVar = {"scipy": version}
@@ -26,11 +28,14 @@ class Scipy:
     }
 
     def eigen(self, B: Array) -> Array:
+        """The eigenvalues of the symmetric B in ascending order, and its eigenvectors as columns."""
         return eigh(B)
 
     def isotonic(self, x: Array, y: Array) -> Array:
+        """The nondecreasing fit to y against x, in input order."""
         order = np.lexsort((y, x))
         return isotonic_regression(y[order]).x[np.argsort(order)]
 
     def procrustes(self, A: Array, B: Array) -> Array:
+        """The orthogonal R that minimises ‖A − BR‖_F. SciPy takes the map to be turned first."""
         return orthogonal_procrustes(B, A)[0]

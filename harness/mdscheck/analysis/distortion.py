@@ -8,10 +8,15 @@ from mdscheck.analysis.scaled import Scaled
 from mdsref.bounds import Doubles, row_blocks
 
 _WORST = 5
+"""How many of the most distorted pairs are kept: few enough for a report to list them all."""
+
 _SHEPARD = 2_000
+"""The most points in a Shepard plot, so that a report does not grow with the square of the table's size."""
 
 
 class Pair(msgspec.Struct, frozen=True):
+    """Two objects, with their distance in the table (``given``) and in the map (``mapped``)."""
+
     objects: tuple[int, int]
     labels: tuple[str, ...]
     given: float
@@ -19,7 +24,7 @@ class Pair(msgspec.Struct, frozen=True):
 
 
 class Distortion(msgspec.Struct, frozen=True):
-    """All lengths are in the table's units."""
+    """How far a map's distances are from the table's. All lengths are in the table's units."""
 
     mean_distance: float
     mean_error: float
@@ -31,7 +36,7 @@ class Distortion(msgspec.Struct, frozen=True):
 
 
 def measure_distortion(table: Scaled, Y: Doubles) -> Distortion:
-    """Compare all pairs, a block of rows at a time. Y is on the table's reduced scale."""
+    """The errors of the map Y over all pairs, a block of rows at a time. Y is on the table's reduced scale."""
     n = len(table)
     count = n * (n - 1) // 2
     total = error = 0.0

@@ -13,8 +13,19 @@ from scipy.linalg import eig_banded, eigvals_banded, lapack
 from mdsref.bounds import EPS, Doubles
 
 _BAND = 48
+"""The diagonals kept below the main one: a trade between fast matrix products and a cheap band to solve."""
+
 _TILE = 3 * _BAND
+"""The rows updated at once: enough for a fast product, and few, so that little of the upper triangle is computed."""
+
 _ITERATIONS = 3
+"""The shift is within rounding of the eigenvalue, so few steps are needed. The result is checked."""
+
+_ROWS_PER_VECTOR = 4
+"""Inverse iteration costs a factorisation for each vector, so it is used only with more rows than this for each."""
+
+_RESIDUAL_OFFSETS = 8
+"""The residual allowed, in units of the shift's offset, which is itself at rounding level."""
 
 
 def eigenpairs(B: Doubles, k: int) -> tuple[Doubles, Doubles, Doubles]:
@@ -24,7 +35,7 @@ def eigenpairs(B: Doubles, k: int) -> tuple[Doubles, Doubles, Doubles]:
     band = np.array([np.pad(B.diagonal(-i), (0, i)) for i in range(min(n, _BAND + 1))])
     values = np.asarray(eigvals_banded(band, lower=True), dtype=float)[::-1]
     wanted = np.array([*range(k), n - 1])
-    vectors = _by_inverse_iteration(band, values[wanted]) if 4 * k < n else None
+    vectors = _by_inverse_iteration(band, values[wanted]) if _ROWS_PER_VECTOR * k < n else None
     if vectors is None:
         vectors = np.asarray(eig_banded(band, lower=True)[1][:, n - 1 - wanted], dtype=float)
     for start, T in reversed(factors.items()):
@@ -85,11 +96,11 @@ def _by_inverse_iteration(band: Doubles, values: Doubles) -> Doubles | None:
             return None
         for _ in range(_ITERATIONS):
             z = lapack.dgbtrs(factors, width, width, Z[:, j], pivots)[0]
-            for _ in range(2):
+            for _ in range(2):  # a second pass removes what rounding left of the earlier vectors
                 z -= Z[:, :j] @ (Z[:, :j].T @ z)
             Z[:, j] = z / np.linalg.norm(z)
     residual = (band[0][:, None] - values) * Z
     for i in range(1, width + 1):
         residual[i:] += band[i, :-i, None] * Z[:-i]
         residual[:-i] += band[i, :-i, None] * Z[i:]
-    return Z if np.linalg.norm(residual, axis=0).max() <= 8 * offset else None
+    return Z if np.linalg.norm(residual, axis=0).max() <= _RESIDUAL_OFFSETS * offset else None

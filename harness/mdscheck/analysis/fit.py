@@ -7,6 +7,9 @@ import numpy as np
 
 from mdsref.bounds import Doubles
 
+_LARGEST_POWER = 225
+"""Fourth powers of the unit then lie within 2^±900, which leaves room in a double for the sums that they scale."""
+
 _CONVENTIONS = (
     ("absolute", "sum of absolute eigenvalues", ("Mardia's fraction", "R cmdscale GOF[1]")),
     (
@@ -44,7 +47,7 @@ class Strain(msgspec.Struct, frozen=True):
 
 
 def shares(values: Doubles, k: int) -> tuple[Share, ...]:
-    """The share of each of the first k axes under each convention. There is none if B = 0."""
+    """From all eigenvalues in descending order, the share of the first k axes under each convention; () if B = 0."""
     if not values.any():
         return ()
     positive = np.maximum(values, 0)
@@ -56,12 +59,12 @@ def shares(values: Doubles, k: int) -> tuple[Share, ...]:
 
 
 def strain(values: Doubles, k: int, power: int) -> Strain:
-    """The least strain, from the eigenvalues of a table that was divided by 2^power."""
+    """The least strain with k axes, from the descending eigenvalues of a table that was divided by 2^power."""
     dropped = float(np.square(np.maximum(values[k:], 0)).sum())
     negative = float(np.square(np.minimum(values, 0)).sum())
     whole = float(values @ values) or 1.0
 
     def amount(scaled: float) -> float | None:
-        return math.ldexp(scaled, 4 * power) if abs(power) <= 225 else None
+        return math.ldexp(scaled, 4 * power) if abs(power) <= _LARGEST_POWER else None
 
     return Strain(amount(dropped + negative), amount(dropped), amount(negative), dropped / whole, negative / whole)

@@ -1,5 +1,7 @@
 """The stress of a user's map, at sizes that the exact reference would be too slow for."""
 
+import math
+
 import msgspec
 import numpy as np
 
@@ -18,12 +20,13 @@ class MapStress(msgspec.Struct, frozen=True):
 
 
 def measure_stress(D: Doubles, Y: Doubles) -> MapStress:
+    """The raw stress and the stress-1 of the finite map Y for the table D, both in the same units."""
     from scipy.spatial.distance import cdist
 
     shift = max(exponent(D), exponent(Y))
     scaled = np.ldexp(Y, -shift)
     raw = sum(norm(np.ldexp(D[rows], -shift) - cdist(scaled[rows], scaled)) ** 2 for rows in row_blocks(len(D))) / 2
-    step = -(-len(D) // ALL_PAIRS_UP_TO)
+    step = math.ceil(len(D) / ALL_PAIRS_UP_TO)
     sample = np.ldexp(Y[::step], -exponent(Y))
     return MapStress(float(np.ldexp(raw, 2 * shift)), _stress_1(D[::step, ::step], sample), len(sample))
 

@@ -9,7 +9,10 @@ from mdscheck.analysis.scaled import Scaled
 from mdsref.bounds import row_blocks
 
 _BUDGET = 600**3
+"""The comparisons that are made, to bound the time: enough for all triples of 600 objects."""
+
 _LEAST_STARTS = 8
+"""Checked whatever the budget: room for the four heaviest objects and the two worst pairs that `inspect` names."""
 
 
 class Triple(msgspec.Struct, frozen=True):
@@ -22,6 +25,8 @@ class Triple(msgspec.Struct, frozen=True):
 
 
 class Metric(msgspec.Struct, frozen=True):
+    """Whether a table obeys the triangle inequality, and how much of it was checked."""
+
     holds: bool
     """No triple that was checked breaks the triangle inequality by more than rounding can."""
     exhaustive: bool
@@ -32,11 +37,15 @@ class Metric(msgspec.Struct, frozen=True):
 
 
 def check_triangles(table: Scaled, suspects: Sequence[int]) -> Metric:
-    """Check all triples, or on a large table those from as many of the first ``suspects`` as time allows."""
+    """Whether the table obeys the triangle inequality, with its worst triple.
+
+    ``suspects`` lists the objects, the most suspect first. On a large table only the triples that start from the
+    first of them are checked.
+    """
     n = len(table)
     starts = list(dict.fromkeys(suspects))[: max(_LEAST_STARTS, _BUDGET // n**2)]
     if n < 3:
-        return Metric(True, True, n, None)
+        return Metric(holds=True, exhaustive=True, starts=n, worst=None)
     direct = table[starts]
     longest = direct + table.slack(direct)
     longest[range(len(starts)), starts] = np.inf
@@ -56,4 +65,4 @@ def check_triangles(table: Scaled, suspects: Sequence[int]) -> Metric:
     a, b = sorted((starts[row], b))
     D = table.table.values
     worst = Triple((a, via, b), table.names((a, via, b)), float(D[a, b]), (float(D[a, via]), float(D[via, b])))
-    return Metric(bool(excess.max() <= 0), len(starts) == n, len(starts), worst)
+    return Metric(holds=bool(excess.max() <= 0), exhaustive=len(starts) == n, starts=len(starts), worst=worst)

@@ -20,7 +20,25 @@ from mdsref.bounds import EPS, Doubles, gram, row_blocks
 Objects = NDArray[np.intp]
 
 _SUBSETS = (3, 4, 5, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256)
+"""How many of the heaviest objects are tried, the fewest first, because a small witness is easier to read."""
+
 _PRUNED_UP_TO = 48
+"""Pruning may solve an eigenproblem for each object at each step, so a larger witness is left as it is."""
+
+_FEWEST_OBJECTS = 3
+"""Any two objects fit on a line, so no witness is smaller."""
+
+_SUM_TOLERANCE = 1e-6
+"""Centred weights sum to zero up to rounding. A sum above this share of their sizes shows that they are noise."""
+
+_LEAST_SQUARED_NORM = 0.25
+"""A unit vector that centring leaves with under half its length was mostly the constant vector."""
+
+_SMALL_WEIGHTS = range(1, 13)
+"""The largest weights that are tried first, one by one, so that a reader can check the witness by hand."""
+
+_FINEST_POWER = 12
+"""Weights go up to 10¹², well within the whole numbers that a double holds exactly."""
 
 
 class Witness(msgspec.Struct, frozen=True):
@@ -36,7 +54,11 @@ class Witness(msgspec.Struct, frozen=True):
 
 
 def find_witness(table: Scaled, lowest: Doubles, suspects: Sequence[int]) -> Witness | None:
-    """A small witness that rounding cannot explain, from the lowest eigenvector or a suspect triple."""
+    """A small witness that the table's rounding cannot explain, or None if none is found.
+
+    ``lowest`` is the eigenvector of the least eigenvalue. ``suspects`` is a triple that breaks the triangle
+    inequality, which is tried first, or else empty.
+    """
     for objects, x in _candidates(table, lowest, suspects):
         if _proves(table, objects, x):
             return _in_whole_numbers(table, *_pruned(table, objects, x))
@@ -44,7 +66,7 @@ def find_witness(table: Scaled, lowest: Doubles, suspects: Sequence[int]) -> Wit
 
 
 def exact_witness(table: Scaled, exact: NDArray[Any], x: Sequence[int]) -> Witness:
-    """A witness that only exact arithmetic can see. ``exact`` is the table as fractions."""
+    """The witness for weights x with xᵀBx < 0 that only exact arithmetic sees. ``exact`` is the table as fractions."""
     total = sum(x)
     centred = [len(x) * weight - total for weight in x]
     divisor = math.gcd(*centred)
@@ -90,7 +112,7 @@ def _measure(table: Scaled, objects: Objects, x: Doubles) -> tuple[float, float]
 
 def _proves(table: Scaled, objects: Objects, x: Doubles) -> bool:
     # The constant vector has eigenvalue 0, and is nothing but noise once it is centred.
-    if abs(x.sum()) > 1e-6 * np.abs(x).sum() or x @ x < 0.25:
+    if abs(x.sum()) > _SUM_TOLERANCE * np.abs(x).sum() or x @ x < _LEAST_SQUARED_NORM:
         return False
     value, allowance = _measure(table, objects, x)
     return value < -allowance
@@ -98,7 +120,7 @@ def _proves(table: Scaled, objects: Objects, x: Doubles) -> bool:
 
 def _pruned(table: Scaled, objects: Objects, x: Doubles) -> tuple[Objects, Doubles]:
     """Drop the lightest objects one at a time, while the rest still prove it."""
-    while 3 < len(objects) <= _PRUNED_UP_TO:
+    while _FEWEST_OBJECTS < len(objects) <= _PRUNED_UP_TO:
         smaller = (_best_on(table, np.delete(objects, i)) for i in np.argsort(np.abs(x)))
         found = next((candidate for candidate in smaller if _proves(table, *candidate)), None)
         if found is None:
@@ -111,8 +133,9 @@ def _in_whole_numbers(table: Scaled, objects: Objects, x: Doubles) -> Witness | 
     """The coarsest rounding of x that still proves it. Whole weights sum to zero exactly."""
     x = x / x[np.argmax(np.abs(x))]
     # Each try on a large table is a pass over it, so those start fine enough to succeed.
-    small = range(1, 13) if len(x) <= _SUBSETS[-1] else ()
-    for scale in (*small, *(10**power for power in range(2 if small else 3, 13))):
+    small = _SMALL_WEIGHTS if len(x) <= _SUBSETS[-1] else ()
+    first_power = 2 if small else 3
+    for scale in (*small, *(10**power for power in range(first_power, _FINEST_POWER + 1))):
         weights = np.diff(np.rint(np.cumsum(x * scale)), prepend=0)
         if weights.sum() or not weights.any():
             continue

@@ -14,8 +14,16 @@ from functools import lru_cache
 from mdsref.numbers import context, fraction
 
 MAX_LENGTH = 300
+"""The most characters in an expression, which bounds the size and depth of its tree."""
+
 MAX_BITS = 12_000
+"""The most bits in a power: far beyond the range of doubles, yet 9^9^9 cannot use up time and memory."""
+
 IRRATIONAL_DIGITS = 80
+"""Well beyond the 50 digits of the reference, so that rounding an irrational does not show in its results."""
+
+_BITS_PER_DIGIT = 4
+"""log₂ 10, rounded up."""
 
 Number = Fraction | float
 """A fraction, which for an irrational is right to `IRRATIONAL_DIGITS` digits. Floats are only nan and inf."""
@@ -34,7 +42,7 @@ _ARITHMETIC: dict[type, Callable[[Fraction, Fraction], Fraction]] = {
 
 
 def evaluate(text: str, variables: Mapping[str, Fraction] | None = None) -> Number:
-    """The value of an expression. Raises ValueError with the cause."""
+    """The value of the expression ``text``, which may name the ``variables``. Raises ValueError with the cause."""
     if text.isascii() and text.isdigit() and len(text) <= MAX_LENGTH:
         return Fraction(int(text))
     if special := _SPECIAL.fullmatch(text):
@@ -54,7 +62,7 @@ def binary_exponent(value: Fraction) -> int | None:
 
 
 def names(text: str) -> set[str]:
-    """The words in an expression."""
+    """The words in the expression ``text``: its variables, functions and constants."""
     return set(re.findall(r"(?<![0-9.])[A-Za-z_]\w*", text))
 
 
@@ -77,7 +85,7 @@ def _parse(text: str) -> tuple[ast.expr, dict[str, Fraction]]:
             raise ValueError(f"unexpected {text[position:].strip()[0]!r}")
         position = token.end()
         if token["number"]:
-            if abs(int(token["number"].lower().partition("e")[2] or 0)) > MAX_BITS // 4:
+            if abs(int(token["number"].lower().partition("e")[2] or 0)) > MAX_BITS // _BITS_PER_DIGIT:
                 raise ValueError("the exponent is too large")
             words.append(f"_{len(literals)}")
             literals[words[-1]] = Fraction(token["number"])
@@ -126,5 +134,5 @@ def _function(name: str, value: Fraction) -> Fraction:
         return fraction(getattr(ctx, name)(ctx.mpf(value.numerator) / value.denominator))
     if value < 0:
         raise ValueError("the root of a negative number")
-    shift = 4 * IRRATIONAL_DIGITS
+    shift = _BITS_PER_DIGIT * IRRATIONAL_DIGITS
     return Fraction(math.isqrt(value.numerator * value.denominator << 2 * shift), value.denominator << shift)

@@ -27,7 +27,7 @@ LANGUAGES = tuple(_STARTERS)
 
 
 def create(language: str, folder: Path) -> str:
-    """Write the starter into ``folder``, and return what the user should do next."""
+    """Write the starter for one of `LANGUAGES` into ``folder``, and return what the user should do next."""
     if language not in _STARTERS:
         raise MdscheckError(f"language must be one of {', '.join(LANGUAGES)}, not {language!r}")
     starter = _STARTERS[language]
@@ -53,7 +53,8 @@ def _commands(language: str, path: Path) -> list[list[str]]:
     # A leading ./ keeps a program from being sought on PATH, and a name from being read as an option.
     source = path.as_posix() if path.is_absolute() else f"./{path.as_posix()}"
     if language == "rust":
-        program = source.removesuffix(".rs") + "-rs" + ".exe" * (os.name == "nt")
+        extension = ".exe" if os.name == "nt" else ""
+        program = source.removesuffix(".rs") + "-rs" + extension
         build = ["rustc", "-O", source, "-o", program]
         return [build, ["mdscheck", "run", f"cmd:{shlex.quote(program)}"]]
     return [["mdscheck", "run", f"cmd:{shlex.join([*_STARTERS[language].runner, source])}"]]

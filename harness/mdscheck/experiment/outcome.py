@@ -27,11 +27,12 @@ class Judgement(msgspec.Struct, frozen=True):
 
     @property
     def failures(self) -> list[Check]:
+        """The checks that the answer failed, at either level."""
         return [check for check in self.checks if check.status == "fail"]
 
 
 class Claim(msgspec.Struct, frozen=True):
-    """``observations`` is by the subject's label, as is every mapping below."""
+    """One prediction and what was seen of it. ``observations`` is by the subject's label, as is every mapping below."""
 
     text: str
     value: tuple[float, ...]
@@ -40,6 +41,7 @@ class Claim(msgspec.Struct, frozen=True):
 
     @property
     def refuted(self) -> bool:
+        """Whether any subject refuted the prediction on any case."""
         return any(seen.outcome == "refuted" for each in self.observations.values() for seen in each)
 
 
@@ -78,6 +80,8 @@ class Point(msgspec.Struct, frozen=True):
 
 
 class Curve(msgspec.Struct, frozen=True):
+    """One target's answers for one shape, at each scale that was tried."""
+
     target: str
     shape: str
     points: list[Point]
@@ -98,5 +102,6 @@ class Experiment(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def refuted(self) -> bool:
+        """Whether any prediction was refuted, in a step or about the scale of the collapse."""
         claims = [claim for step in self.steps for claim in step.claims]
         return any(claim.refuted for claim in (*claims, self.collapse))

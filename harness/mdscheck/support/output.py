@@ -10,24 +10,28 @@ from mdscheck.errors import MdscheckError
 # C0 and C1 controls but for newline, bidirectional overrides, surrogates, and what XML forbids.
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
+_LOOK_AHEAD = 4
+"""`one_line` reads this many times its width: room for runs of white space, at a bounded cost for a huge text."""
+
 
 def printable(text: str) -> str:
-    """Spell out control characters, so that foreign text cannot drive a terminal or break XML."""
+    """The text with its control characters spelled out, so that it cannot drive a terminal or break XML."""
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def one_line(text: str, width: int = 300) -> str:
-    """Foreign text as one printable line of bounded length."""
-    line = printable(" ".join(text[: 4 * width].split()))
+    """Foreign text as one printable line of at most ``width`` characters."""
+    line = printable(" ".join(text[: _LOOK_AHEAD * width].split()))
     return line if len(line) <= width else line[: width - 1] + "…"
 
 
 def plural(number: int, noun: str, nouns: str = "") -> str:
+    """The number with its noun, as in "1 case" or "1,200 cases". ``nouns`` is the plural, if not made with an s."""
     return f"{number:,} {noun if number == 1 else nouns or noun + 's'}"
 
 
 def read_text(path: Path, limit: int) -> str:
-    """A UTF-8 file of at most ``limit`` bytes."""
+    """The text of a UTF-8 file of at most ``limit`` bytes. Any other file is an error that names the path."""
     try:
         if path.stat().st_size > limit:
             raise MdscheckError(f"{path}: the file is larger than the limit of {limit >> 20} MB")
@@ -39,7 +43,7 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def write(destination: str | Path, content: str | bytes) -> None:
-    """Write a file whole or not at all. The destination ``-`` is standard output."""
+    """Write ``content`` to a file whole or not at all, text as UTF-8. The destination ``-`` is standard output."""
     data = content.encode() if isinstance(content, str) else content
     if destination == "-":
         sys.stdout.buffer.write(data)

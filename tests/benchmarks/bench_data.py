@@ -69,7 +69,7 @@ def main(folder):
             "the verdict alone",
             f"{call:.2f} s, {speed:.1f} × faster, {memory:.1f} × memory",
             "3 ×, under 5 ×",
-            speed >= 3 and memory < 5,
+            holds=speed >= 3 and memory < 5,
         )
         cost = alone(*MDSCHECK, "verify", D_file, Y_file)
         speed = theirs.seconds / cost.seconds
@@ -77,11 +77,11 @@ def main(folder):
             "`verify`",
             f"{cost.seconds:.2f} s, {speed:.1f} × faster, {cost.memory / D.nbytes:.1f} × memory",
             "3 ×",
-            speed >= 3,
+            holds=speed >= 3,
         )
         cost = alone(*MDSCHECK, "inspect", D_file)
         speed = theirs.seconds / cost.seconds
-        table.row("`inspect`", f"{cost.seconds:.2f} s, {speed:.1f} × faster", "1 ×", speed >= 1)
+        table.row("`inspect`", f"{cost.seconds:.2f} s, {speed:.1f} × faster", "1 ×", holds=speed >= 1)
         if name.startswith("Manhattan"):
             np.savetxt(folder / "D.csv", D, fmt="%.17g", delimiter=",")
             table.row(
@@ -94,7 +94,8 @@ def main(folder):
                 f"{alone(*MDSCHECK, 'inspect', folder / 'D.csv').seconds:.1f} s",
             )
 
-    for n in (30, 10_000)[: 1 if "--quick" in sys.argv else 2]:
+    sizes = [30] if "--quick" in sys.argv else [30, 10_000]
+    for n in sizes:
         name, D = next(tables(n))
         np.save(D_file, D)
         for command in (
@@ -103,8 +104,11 @@ def main(folder):
         ):
             cost = alone(*MDSCHECK, *command)
             memory, large = cost.memory / D.nbytes, n > N
-            figures = f"{cost.seconds:.2f} s" + f", {memory:.1f} × memory" * large
-            table.row(f"`{command[0]}`, n = {n:,}, {name}", figures, "under 5 ×" * large, memory < 5 or not large)
+            work, took = f"`{command[0]}`, n = {n:,}, {name}", f"{cost.seconds:.2f} s"
+            if large:
+                table.row(work, f"{took}, {memory:.1f} × memory", "under 5 ×", holds=memory < 5)
+            else:
+                table.row(work, took)
     return 1 if table.missed else 0
 
 

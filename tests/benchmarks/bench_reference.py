@@ -118,7 +118,7 @@ def growth(runs: Runs) -> list[Row]:
     ]
 
 
-def measure(quick: bool, jobs: int) -> list[Row]:
+def measure(*, quick: bool, jobs: int) -> list[Row]:
     eigsy = f"`mpmath.eigsy` ({mpmath.libmp.BACKEND} backend)"
     contests = [] if quick else [(MEDIUM, eigsy, 150, time_eigsy)]
     contests.append((MEDIUM, '`acb_mat.eig(right=True, algorithm="approx")`', 8, time_arb))
@@ -140,7 +140,7 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument("--jobs", type=int, default=2, help="comparisons to run at once (default: 2)")
     options = parser.parse_args(argv)
 
-    rows = measure(options.quick, options.jobs)
+    rows = measure(quick=options.quick, jobs=options.jobs)
     print("| Work | Against | Target | Measured, worst of three tables | Met |\n|---|---|---|---|---|")
     for row in rows:
         print("|", " | ".join([*row[:-1], "yes" if row.met else "no"]), "|")

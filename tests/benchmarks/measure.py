@@ -55,5 +55,6 @@ class Table:
         print("| Work | Measured | Target |\n|---|---|---|")
 
     def row(self, work, measured, target="", holds=True):
-        self.missed += not holds
+        if not holds:
+            self.missed += 1
         print(f"| {work} | {measured} | {target}{'' if holds else ' **missed**'} |", flush=True)

@@ -20,6 +20,7 @@ OPERATIONS = {
     "symmetric_eigen": ("eigen", "B"),
 }
 SQUARE = ix.pairwise_euclidean([[0, 0], [1, 0], [1, 1], [0, 1]])
+assert EXPERIMENT and WIDE, "an empty recording would leave nothing to compare"
 
 
 def arguments(call):
@@ -58,6 +59,7 @@ def test_the_replay_file_is_the_raw_recording():
     for call in served:
         operation, name = OPERATIONS[call["function"]]
         answer = session.ask(Request(operation, dict(zip((name, "k"), arguments(call), strict=False))))
+        assert outputs(call)
         assert [(a.shape, a.tobytes()) for a in answer.values.values()] == [
             (a.shape, a.tobytes()) for a in outputs(call)
         ]

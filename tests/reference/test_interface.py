@@ -99,6 +99,7 @@ def every_kind_of_result():
 
 def test_results_are_plain_and_ignore_the_global_precision():
     expected = every_kind_of_result()
+    assert expected
     assert all(isinstance(number, mpmath.mpf) for number in expected)
     with mpmath.workprec(2):
         assert every_kind_of_result() == expected
@@ -115,10 +116,12 @@ def test_results_are_plain_and_ignore_the_global_precision():
 def test_imports_are_lazy(code, unwanted):
     script = f"{code}; import sys; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert "mdsref" in loaded.split()
     assert not unwanted & set(loaded.split())
 
 
 def test_every_export_exists():
+    assert mdsref.__all__
     assert all(getattr(mdsref, name).__name__.endswith(name) for name in mdsref.__all__)
     assert not hasattr(mdsref, "missing")
 

@@ -23,6 +23,7 @@ def triangle(longest):
 
 def assert_is_witness(x, D):
     """xᵀBx = −½(Hx)ᵀE(Hx)."""
+    assert len(x) == len(D) > 0
     assert all(type(entry) is int for entry in x)
     centred = fractions(x) - Fraction(sum(x), len(x))
     assert centred @ fractions(D) ** 2 @ centred > 0
@@ -53,7 +54,7 @@ def test_the_least_departure_from_a_line_is_decided(depth):
 
 
 def test_a_long_cycle_has_the_witness_of_a_square():
-    assert mdsref.euclidean(cycle(200)) == (False, 199, tuple(np.kron([1, -1, 1, -1], np.arange(50) == 0)))
+    assert mdsref.euclidean(cycle(200)) == (False, 199, tuple(np.kron([1, -1, 1, -1], [1] + [0] * 49)))
 
 
 def test_rounded_planar_distances_have_a_sparse_witness():

@@ -87,6 +87,7 @@ def test_neighbour_graphs_are_exactly_those_of_some_tie_break(points, count):
     found = {
         frozenset(map(frozenset, np.argwhere(g < math.inf).tolist())) for g in graphs.neighbour_graphs(table, count)
     }
+    assert expected
     assert found == expected
 
 

@@ -65,11 +65,15 @@ def outcomes(found, label="target"):
 def test_the_emulator_and_the_recording_hold_every_step(default):
     assert outcomes(default, "emulator") == outcomes(default, "recording") == ["held"] * 6
     assert not default.refuted
-    for claim in (claim for step in default.steps for claim in step.claims):
+    claims = [claim for step in default.steps for claim in step.claims]
+    assert claims
+    for claim in claims:
+        assert claim.observations["emulator"]
         assert claim.observations["emulator"] == claim.observations["recording"]
 
 
 def test_a_prediction_holds_where_conformance_fails(default):
+    assert default.subjects
     for subject in default.subjects:
         levels = [
             {check.level for judgement in step.conformance[subject.label] for check in judgement.failures}
@@ -88,6 +92,7 @@ def test_bisection_finds_the_predicted_scale_and_needs_a_live_target(default):
 
 def test_the_remedy_and_numpy_are_right_at_every_scale_and_ix_is_not(default):
     assert len(default.curves) == 6
+    assert {"numpy", default.remedy} <= {curve.target for curve in default.curves}
     lowest = {}
     for curve in default.curves:
         assert (curve.points[0].exponent, curve.points[-1].exponent) == (-96, 96)
@@ -172,9 +177,11 @@ def test_both_renderings_say_everything(default):
     terminal, page = text(default), markdown(default, "a plot.svg")
     assert max(map(len, terminal.splitlines())) <= 100
     assert "(a%20plot.svg)" in page
+    claims = [claim for step in default.steps for claim in step.claims]
+    assert claims and default.subjects
     for rendered in (terminal, page):
         flat = " ".join(rendered.replace("\\", "").split())
-        assert all(claim.text in flat for step in default.steps for claim in step.claims)
+        assert all(claim.text in flat for claim in claims)
         assert all(subject.provenance in flat for subject in default.subjects)
         assert all(words in flat for words in ("1.18920712e-6", "right at every scale tried", "fails a MUST"))
 

@@ -136,4 +136,6 @@ def test_write_map_round_trips_and_writes_no_formula(tmp_path, labels, k):
     assert np.array_equal(found.values, values)
     assert found.labels == labels
     with (tmp_path / "y.csv").open(newline="") as file:
-        assert not labels or not any(row[0].startswith(tuple("=+-@")) for row in csv.reader(file))
+        written = list(csv.reader(file))
+    assert len(written) == 1 + len(values)
+    assert not labels or not any(row[0].startswith(tuple("=+-@")) for row in written)

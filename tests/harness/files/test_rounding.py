@@ -40,7 +40,9 @@ def test_rounded_first_and_then_stored_in_any_way(tmp_path):
     np.savetxt(tmp_path / "long.txt", rounded)
     np.savetxt(tmp_path / "padded.txt", rounded, fmt="%.6f")
     pd.DataFrame(rounded).to_csv(tmp_path / "stripped.csv")
-    for source in (rounded, rounded.astype(np.float32), pd.DataFrame(rounded), *tmp_path.iterdir()):
+    files = list(tmp_path.iterdir())
+    assert len(files) == 3
+    for source in (rounded, rounded.astype(np.float32), pd.DataFrame(rounded), *files):
         found = read_map(source)
         assert found.rounding.description == "3 decimals"
         assert_sound_and_tight(found, TRUTH)
@@ -50,7 +52,9 @@ def test_float32_is_recognised_wherever_it_went(tmp_path):
     single = TRUTH.astype(np.float32)
     np.savetxt(tmp_path / "long.txt", single)
     pd.DataFrame(single).to_csv(tmp_path / "shortest.csv")
-    for source in (single, single.astype(float), *tmp_path.iterdir()):
+    files = list(tmp_path.iterdir())
+    assert len(files) == 2
+    for source in (single, single.astype(float), *files):
         found = read_map(source)
         assert (found.rounding.description, found.rounding.epsilon) == ("float32", 2.0**-23)
         assert_sound_and_tight(found, TRUTH, within=3)

@@ -74,6 +74,7 @@ def test_a_failure_opens_by_keyboard(visit, bad):
 def test_cases_are_filtered(visit, pair):
     page, rows = visit(html(pair)), "#case-list summary code"
     failing = [result for result in pair.targets[1].results if result.failures("MUST")]
+    assert any(result.operation == "classical" for result in failing)
     page.get_by_role("button", name="Show more").click()
     expect(page.locator(rows)).to_have_count(50)
     page.get_by_label("Outcome").select_option("must")
@@ -87,7 +88,9 @@ def test_cases_are_filtered(visit, pair):
 def test_digits_are_plotted_against_scale(visit, swept):
     plots = visit(html(swept)).locator("#scale figure")
     expect(plots.locator("strong")).to_have_text(["numpy", "ix (emulator)"])
+    assert len(swept.targets) == 2
     for place, target in enumerate(swept.targets):
+        assert target.results
         assert plots.nth(place).locator(".dot, .cross, .box").count() == len(target.results)
     assert plots.first.locator(".cross").count() == 0 < plots.last.locator(".cross").count()
 

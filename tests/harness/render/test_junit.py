@@ -14,6 +14,7 @@ def parsed(report):
     """Every document is valid, counts truly, and fails exactly when the gate does."""
     root = fromstring(junit(report))
     SCHEMA.validate(root)
+    assert root.findall("testsuite/testcase")
     for element in (root, *root):
         assert int(element.get("tests")) == len(element.findall(".//testcase"))
         assert int(element.get("failures")) == len(element.findall(".//failure"))
@@ -26,7 +27,10 @@ def names(root, outcome):
 
 
 def test_one_test_for_each_case(pair):
+    assert len(pair.targets) == 2
+    assert names(parsed(pair), "failure")
     for suite, target in zip(parsed(pair), pair.targets, strict=True):
+        assert target.results
         assert [test.get("name") for test in suite.iter("testcase")] == [r.case for r in target.results]
         assert names(suite, "failure") == {r.case for r in target.results if r.failures("MUST")}
 
@@ -45,6 +49,7 @@ def test_should_fails_only_under_strict(strict):
 
 def test_baselines(gated, bad):
     failing = names(parsed(bad), "failure")
+    assert any("2^-20" not in case for case in failing)
     assert names(parsed(gated["known"]), "skipped") == failing
     new = parsed(gated["new"])
     assert names(new, "failure") == {case for case in failing if "2^-20" not in case}

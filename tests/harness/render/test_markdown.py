@@ -34,6 +34,7 @@ def test_the_verdict_comes_first(good, bad, pair, incomplete):
 
 def test_a_finding_has_its_evidence_fix_and_reproducer(bad):
     found = bad.targets[0].findings[0]
+    assert found.evidence and found.fix and found.command and found.reproducer
     text = finding(found, "python")
     assert text in markdown(bad)
     for part in (escape(found.evidence), escape(found.fix), found.command, f"```python\n{found.reproducer}"):

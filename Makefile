@@ -20,6 +20,7 @@ lint: .venv/test.done .venv/lint.done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # The libraries under test that pip and npm can install. 'mdscheck targets' says how to get R and Octave.
 peers: $(OLD_SKLEARN:%=.envs/sklearn-%/done) node_modules/@saehrimnir/druidjs

@@ -131,7 +131,7 @@ def loose_smacof(flat, steps, delta, k, ordinal):
     return flat
 
 
-def minimising(optimise, ordinal):
+def minimising(optimise, *, ordinal):
     def function(D, k, init, max_iter):
         D = np.asarray(D, dtype=float)
         start, unit = exemplary.classical(D, k)["Y"] if init is None else init, D.max()
@@ -191,12 +191,19 @@ RIGHT = {
     "scores-by-projection": Inline(projected_scores, "features"),
     "eigen-qr": Inline(lambda B: lapack("ev")(B.astype(float)), "eigen"),
     "eigen-jacobi": Inline(ix.Remedied().eigen, "eigen", {"largest_n": 20}),
-    "metric-lbfgs": Inline(minimising(lbfgs, False), "metric"),
-    "metric-gradient-descent": Inline(minimising(gradient_descent, False), "metric"),
-    "metric-loose-smacof": Inline(minimising(loose_smacof, False), "metric"),
-    "nonmetric-lbfgs": Inline(minimising(lbfgs, True), "nonmetric"),
-    "nonmetric-gradient-descent": Inline(minimising(gradient_descent, True), "nonmetric"),
+    "metric-lbfgs": Inline(minimising(lbfgs, ordinal=False), "metric"),
+    "metric-gradient-descent": Inline(minimising(gradient_descent, ordinal=False), "metric"),
+    "metric-loose-smacof": Inline(minimising(loose_smacof, ordinal=False), "metric"),
+    "nonmetric-lbfgs": Inline(minimising(lbfgs, ordinal=True), "nonmetric"),
+    "nonmetric-gradient-descent": Inline(minimising(gradient_descent, ordinal=True), "nonmetric"),
     "isotonic-scipy": Inline(ordinal_goal, "isotonic"),
     "procrustes-polar": Inline(polar_factor, "procrustes"),
     "isomap-dijkstra": Inline(isomap_by_dijkstra, "isomap"),
 }
+
+
+def serving(operation):
+    """The right implementations of an operation, by name. An operation without any is an error."""
+    found = {name: session for name, session in RIGHT.items() if operation in session.hello.operations}
+    assert found, f"tests/right.py has no implementation of {operation}"
+    return found

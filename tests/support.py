@@ -8,11 +8,11 @@ from pathlib import Path
 import msgspec
 import yaml
 
-from mdscheck.cases.loader import load, parse
 from mdscheck.diagnosis.faults.fault import call
-from mdscheck.judging.trial import Plan, attempt
+from mdscheck.judging.examiner import Examiner
+from mdscheck.judging.plan import Plan
+from mdscheck.judging.selection import load_cases, parse_cases
 from mdscheck.protocol import host
-from mdscheck.protocol.conventions import Conventions
 from mdscheck.protocol.messages import Hello
 from mdscheck.targets.resolve import Target
 
@@ -22,11 +22,13 @@ ROOT = Path(__file__).parent.parent
 class Inline:
     """A session with a function in this process. It is quicker than a child, and for trusted code only."""
 
+    label = "inline"
+
     def __init__(self, function, operation="classical", conventions=None):
         self.function = function
         greeting = host.greeting(None, [operation], "inline") | {"conventions": conventions or {}}
         self.hello = msgspec.convert(greeting, Hello)
-        self.conventions = self.hello.declared()[operation]
+        self.examiner = Examiner(self)
 
     def ask(self, request):
         return call(self.function, request)
@@ -42,20 +44,22 @@ class Inline:
         return Target("", lambda: self)
 
     def checks(self, case):
-        return attempt(Plan.of(case, self.conventions), self.hello, self.ask).checks
+        return [ruling.cited(case.operation) for ruling in self.examiner.examine(case).rulings]
 
 
 @cache
 def suite(operation=None):
-    return [case for case in load() if operation in (None, case.operation)]
+    cases = [case for case in load_cases() if operation in (None, case.operation)]
+    assert cases, f"the suite has no case of {operation}"
+    return cases
 
 
 def case_of(**entry):
-    return parse("inline", yaml.safe_dump({"version": 1, "cases": [{"id": "inline", **entry}]}))[0]
+    return parse_cases("inline", yaml.safe_dump({"version": 1, "cases": [{"id": "inline", **entry}]}))[0]
 
 
 def arguments(**entry):
-    return Plan.of(case_of(**entry), Conventions()).problems[0].args
+    return Plan.of(case_of(**entry)).problems[0].args
 
 
 def failures(checks, level="MUST"):

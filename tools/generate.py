@@ -1,13 +1,15 @@
 """Write the files that follow from the code: the JSON Schemas and the requirements page. A test keeps them in step."""
 
 import json
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from mdscheck.cases.format import CaseFile
-from mdscheck.operations.rules import OPERATIONS, RULES
+from mdscheck.cases.format import VERSION
+from mdscheck.operations import OPERATIONS
+from mdscheck.operations.rules import Rule
 from mdscheck.report import Report
 from mdscheck.support.output import write
 
@@ -23,19 +25,27 @@ verdict under `--strict`. [The judge](judge.md) gives the formulas and limits.
 Where the input is special (very large or small, asymmetric in its last bits, weighted, incomplete or
 disconnected), the one requirement for that kind of input stands for all the MUST checks on it.
 
-<!-- Made by tools/generate.py from harness/mdscheck/requirements.py. -->
+<!-- Made by tools/generate.py from the operations' records. -->
 
-| No. | Name | Level | Operations | Requirement |
-|--:|---|---|---|---|
+| Name | Level | Operations | Requirement |
+|---|---|---|---|
 """
 
 
-def _case_schema() -> dict[str, Any]:
-    """The loader takes every scalar as written, so a number is as good as text."""
-    schema: dict[str, Any] = json.loads(
-        json.dumps(msgspec.json.schema(CaseFile)).replace('"type": "string"', '"type": ["string", "number"]')
-    )
-    return schema
+def case_schema() -> dict[str, Any]:
+    """The JSON Schema of a case file: an entry has the keys of one operation."""
+    entries, definitions = msgspec.json.schema_components([one.entry_type for one in OPERATIONS.values()])
+    schema = {
+        "title": "A file of mdscheck cases",
+        "type": "object",
+        "properties": {"version": {"const": VERSION}, "cases": {"type": "array", "items": {"anyOf": entries}}},
+        "required": ["version", "cases"],
+        "additionalProperties": False,
+        "$defs": definitions,
+    }
+    # The loader takes every scalar as written, so a number is as good as text.
+    widened: dict[str, Any] = json.loads(json.dumps(schema).replace('"type": "string"', '"type": ["string", "number"]'))
+    return widened
 
 
 def _text(schema: dict[str, Any]) -> str:
@@ -43,20 +53,25 @@ def _text(schema: dict[str, Any]) -> str:
     return json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
 
 
-def _requirements() -> str:
+def requirements_page() -> str:
+    """The text of docs/requirements.md."""
+    users: dict[Rule, list[str]] = defaultdict(list)
+    for operation in OPERATIONS.values():
+        for rule in operation.requirements.values():
+            users[rule].append(operation.name)
     rows = (
-        f"| {number} | `{rule.name}` | {rule.level} | "
-        f"{'all' if rule.operations == OPERATIONS else ', '.join(rule.operations)} | {rule.text} |\n"
-        for number, rule in enumerate(RULES, 1)
+        f"| `{rule.name}` | {rule.level} | {'all' if names == list(OPERATIONS) else ', '.join(names)} | {rule.text} |\n"
+        for rule, names in users.items()
     )
     return _INTRODUCTION + "".join(rows)
 
 
 def generated() -> dict[Path, str]:
+    """The text that each generated file should have."""
     return {
-        ROOT / "cases/schema.json": _text(_case_schema()),
+        ROOT / "cases/schema.json": _text(case_schema()),
         ROOT / "harness/mdscheck/report.schema.json": _text(msgspec.json.schema(Report)),
-        ROOT / "docs/requirements.md": _requirements(),
+        ROOT / "docs/requirements.md": requirements_page(),
     }
 
 

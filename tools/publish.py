@@ -21,15 +21,12 @@ ROOT = Path(__file__).parent.parent
 REPORTS = ROOT / "reports"
 MADE_BY = "<!-- Made by `make reports`. -->\n"
 
-_TIMEOUT = 30
-"""The seconds that `explain` would allow a target. It is required, though no target is run here."""
-
 _LONGEST_VALUE = 300
 """A value that prints this long or longer is left out of a write-up, where it would bury the finding."""
 
 
 def _right_answer(finding: Finding) -> str:
-    truth = explain(finding.smallest, None, cases=None, operation=None, timeout=_TIMEOUT).truth
+    truth = explain(finding.smallest).truth
     short = json.loads(json.dumps(truth), parse_float=lambda text: float(f"{float(text):.6g}"))
     lines = [f"{name}: {value}" for name, value in short.items() if len(str(value)) < _LONGEST_VALUE]
     return "The reference's values for that case:\n\n" + markdown.fenced("\n".join(lines), "text") if lines else ""

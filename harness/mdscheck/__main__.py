@@ -1,3 +1,5 @@
+"""``python -m mdscheck``."""
+
 import sys
 
 from mdscheck.cli import main

@@ -1,13 +1,12 @@
 """The report: everything that a run found, as frozen values. Renderers read nothing else."""
 
 from collections.abc import Iterator
+from enum import StrEnum
 from typing import Literal
 
 import msgspec
 
-from mdscheck.protocol.conventions import Conventions
-
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 
 Level = Literal["MUST", "SHOULD"]
 Status = Literal["pass", "fail", "skip"]
@@ -20,11 +19,56 @@ VERDICT_WORDS: dict[Verdict, str] = {
 }
 
 
+Declared = dict[str, bool | int | float | str]
+"""The conventions of one operation that differ from the defaults."""
+
+
+class Reason(StrEnum):
+    """Why a check ended as it did. Code reads this, and never the sentence in `Check.detail`."""
+
+    # What came back in place of a usable answer. A permitted refusal passes, and has this reason too.
+    REFUSED = "refused"
+    CRASHED = "crashed"
+    DIED = "died"
+    HUNG = "hung"
+    UNRECORDED = "unrecorded"
+    MISSHAPEN = "misshapen"
+    NOT_FINITE = "not-finite"
+
+    # An answer that is wrong.
+    TOO_FAR = "too-far"
+    UNMET = "unmet"
+
+    # A reported value that would be right as something else.
+    OTHER_LISTING = "other-listing"
+    OTHER_TOTAL = "other-total"
+    OTHER_FORMULA = "other-formula"
+    EARLIER_MAP = "earlier-map"
+    PAIRS_TWICE = "pairs-twice"
+
+    # A check that is skipped.
+    EXEMPT = "exempt"
+    UNDECIDED = "undecided"
+    TOO_COARSE = "too-coarse"
+    INAPPLICABLE = "inapplicable"
+
+
+class Freedom(StrEnum):
+    """What, besides the signs of their axes, right answers to a case may differ by."""
+
+    NONE = ""
+    TIE_AT_CUT = "a tie across the cut"
+    TIE_WITHIN = "a rotation within a tie"
+    NEIGHBOURS = "tied neighbours"
+    MINIMUM = "another minimum, objective or stopping rule"
+
+
 class Check(msgspec.Struct, frozen=True, omit_defaults=True):
     """One requirement on one case.
 
-    ``ratio`` is the error in units of rounding, and passes up to ``limit``. ``cause`` is the id of
-    the finding that a failure belongs to. ``known`` marks a failure that the baseline accepts.
+    ``ratio`` is the error in units of rounding, and passes up to ``limit``. ``call`` numbers the call
+    that the check is about, where a case makes several. ``cause`` is the id of the finding that a
+    failure belongs to. ``known`` marks a failure that the baseline accepts.
     """
 
     requirement: str
@@ -34,8 +78,15 @@ class Check(msgspec.Struct, frozen=True, omit_defaults=True):
     limit: float | None = None
     digits: float | None = None
     detail: str = ""
+    reason: Reason | None = None
+    call: int = 1
     cause: str = ""
     known: bool = False
+
+    @property
+    def rule(self) -> str:
+        """The requirement's name without its operation."""
+        return self.requirement.partition(".")[2]
 
 
 class Picture(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -57,8 +108,7 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     """One case on one target.
 
     ``order`` is the case's place in the suite. ``scale`` is log₂ of its scale, if it has one.
-    ``sketch`` is a few numbers that tell two right answers apart, and ``freedom`` names what, besides
-    signs, right answers to this case may differ by.
+    ``sketch`` is a few numbers that tell two right answers apart.
     """
 
     case: str
@@ -69,30 +119,23 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     seconds: float = 0.0
     scale: float | None = None
     sketch: list[float] = []
-    freedom: str = ""
+    freedom: Freedom = Freedom.NONE
     log: str = ""
     picture: Picture | None = None
 
     def failures(self, level: Level | None = None) -> list[Check]:
+        """The failed checks of this level, or of both."""
         return [check for check in self.checks if check.status == "fail" and level in (None, check.level)]
 
     @property
     def judged(self) -> bool:
+        """Whether any check passed or failed."""
         return any(check.status != "skip" for check in self.checks)
 
     @property
     def digits(self) -> float | None:
         """The fewest correct digits in any check."""
         return min((check.digits for check in self.checks if check.digits is not None), default=None)
-
-
-class Cause(msgspec.Struct, frozen=True):
-    """What a diagnosis concludes."""
-
-    id: str
-    title: str
-    fix: str = ""
-    evidence: str = ""
 
 
 class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -136,7 +179,7 @@ class TargetReport(msgspec.Struct, frozen=True, kw_only=True):
     libraries: dict[str, str] = {}
     language: str = ""
     provenance: str = ""
-    conventions: dict[str, Conventions] = {}
+    conventions: dict[str, Declared] = {}
     strict: bool = False
     suite: str = ""
     selection: str = ""
@@ -150,9 +193,11 @@ class TargetReport(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def title(self) -> str:
+        """The name and the version."""
         return f"{self.name} {self.version}".strip()
 
     def decides(self, check: Check) -> bool:
+        """Whether a failure of this check counts against the verdict."""
         return check.level == "MUST" or self.strict
 
     def unaccepted(self) -> Iterator[tuple[Result, Check]]:
@@ -167,6 +212,8 @@ class TargetReport(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Requirement(msgspec.Struct, frozen=True):
+    """The text of a requirement, so that a saved report explains itself."""
+
     id: str
     level: Level
     text: str
@@ -175,7 +222,7 @@ class Requirement(msgspec.Struct, frozen=True):
 class Report(msgspec.Struct, frozen=True, kw_only=True):
     """``shows`` says what each entry of the suite is for, by its id without the part in brackets."""
 
-    schema_version: Literal[1] = 1
+    schema_version: Literal[2] = 2
     mdscheck_version: str
     requirements: list[Requirement] = []
     shows: dict[str, str] = {}
@@ -183,10 +230,12 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def passed(self) -> bool:
+        """Whether a CI gate lets every target through."""
         return all(target.passed for target in self.targets)
 
 
-def verdict(results: list[Result], strict: bool) -> Verdict:
+def verdict(results: list[Result], *, strict: bool) -> Verdict:
+    """The verdict on these results. If ``strict``, a failed SHOULD counts too."""
     return "fail" if any(result.failures(None if strict else "MUST") for result in results) else "pass"
 
 
@@ -196,4 +245,5 @@ def smallness(result: Result) -> tuple[bool, int, float, int]:
 
 
 def prominence(finding: Finding) -> tuple[str, int, str]:
+    """Orders findings: MUST before SHOULD, then by how many cases they fail."""
     return finding.level, -finding.count, finding.cause

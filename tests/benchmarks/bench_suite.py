@@ -12,7 +12,7 @@ import mdscheck
 import mdsref
 from mdscheck.cases import families
 from mdscheck.cli.parser import FORMATS
-from mdscheck.operations.rules import OPERATIONS
+from mdscheck.operations import OPERATIONS
 
 RENDER = """
 import sys, time, mdscheck, mdscheck.cli.runs
@@ -49,13 +49,17 @@ def main(folder):
         "Classical suite, empty cache",
         f"{cold:.2f} s, {cold / solve:.1f} solves",
         "under 10",
-        cold < 10 * solve,
+        holds=cold < 10 * solve,
     )
     warm = run("--operation", "classical").seconds
-    table.row("Classical suite, warm cache", f"{warm:.2f} s, {warm / solve:.1f} solves", "under 4", warm < 4 * solve)
+    table.row(
+        "Classical suite, warm cache", f"{warm:.2f} s, {warm / solve:.1f} solves", "under 4", holds=warm < 4 * solve
+    )
     whole = run(repeats=4).seconds
-    table.row("All operations", f"{whole:.2f} s, {whole / warm:.2f} × classical", "at most 2 ×", whole <= 2 * warm)
-    for operation in OPERATIONS[1:]:
+    table.row(
+        "All operations", f"{whole:.2f} s, {whole / warm:.2f} × classical", "at most 2 ×", holds=whole <= 2 * warm
+    )
+    for operation in list(OPERATIONS)[1:]:
         table.row(f"`--operation {operation}`", f"{run('--operation', operation).seconds:.2f} s")
     for seeds in (60, 600):
         path, count = small_cases(folder, seeds)
@@ -65,7 +69,7 @@ def main(folder):
             f"{count:,} new cases, n ≤ 20",
             f"{rate:,.0f} a second, {cost.memory / 1e6:.0f} MB",
             "500 a second",
-            rate >= 500,
+            holds=rate >= 500,
         )
 
     numpy = process([sys.executable, "-c", "import numpy"], 9).seconds
@@ -74,17 +78,17 @@ def main(folder):
         "`--help`",
         f"{usage * 1000:.0f} ms, {usage / numpy:.2f} × importing numpy",
         "at most 3 ×",
-        usage <= 3 * numpy,
+        holds=usage <= 3 * numpy,
     )
 
     for target in ("numpy", "ix"):
         saved = folder / f"{target}.json"
         took = run("--json", saved, target=target, repeats=2).seconds
         if target == "ix":
-            table.row("`run ix`", f"{took:.1f} s", "under 60 s", took < 60)
+            table.row("`run ix`", f"{took:.1f} s", "under 60 s", holds=took < 60)
         drawn = min(float(subprocess.check_output([sys.executable, "-c", RENDER, saved])) for _ in range(3))
         work = f"Rendering all {len(FORMATS)} formats for `{target}`"
-        table.row(work, f"{drawn:.2f} s, {drawn / took:.2f} of the run", "under 1/3", drawn < took / 3)
+        table.row(work, f"{drawn:.2f} s, {drawn / took:.2f} of the run", "under 1/3", holds=drawn < took / 3)
     for target in ("sklearn", "skbio", "r-cmdscale", "r-vegan", "octave", "druid"):
         try:
             mdscheck.run(target, pattern="documented/collinear")

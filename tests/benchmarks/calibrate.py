@@ -3,6 +3,7 @@
 Usage: python tests/benchmarks/calibrate.py [INPUTS]. Exits 1 on any false alarm.
 """
 
+import math
 import sys
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
@@ -15,11 +16,13 @@ from threadpoolctl import threadpool_limits
 
 from mdscheck.diagnosis.faults import FAULTS
 from mdscheck.fuzzing.search import explore
-from right import RIGHT
+from mdscheck.operations import OPERATIONS
+from right import RIGHT, serving
 from support import Inline, failures, suite
 
 BATCH = 500
-SHARES = ["classical"] * 13 + ["features", "eigen", "metric", "nonmetric", "isotonic", "procrustes", "isomap"]
+SHARES = ["classical"] * 12 + list(OPERATIONS)
+"""Batches go round this list, so that most inputs are for the operation that most libraries serve."""
 
 
 def rounding_ratios(checks):
@@ -27,14 +30,13 @@ def rounding_ratios(checks):
 
 
 def judge_right(case, worst, alarms):
-    for name, session in RIGHT.items():
-        if case.operation in session.hello.operations:
-            checks = session.checks(case)
-            entry = {key: value for key, value in msgspec.structs.asdict(case.entry).items() if value}
-            alarms += [(name, requirement, entry) for requirement in failures(checks)]
-            for limit, ratio in rounding_ratios(checks):
-                key = case.operation, limit
-                worst[key] = max(worst.get(key, (0,)), (ratio, name))
+    for name, session in serving(case.operation).items():
+        checks = session.checks(case)
+        entry = {key: value for key, value in msgspec.structs.asdict(case.entry).items() if value}
+        alarms += [(name, requirement, entry) for requirement in failures(checks)]
+        for limit, ratio in rounding_ratios(checks):
+            key = case.operation, limit
+            worst[key] = max(worst.get(key, (0,)), (ratio, name))
 
 
 def fuzzed(seed):
@@ -63,7 +65,7 @@ def main(inputs):
     tried, fuzz_worst = Counter(), defaultdict(lambda: (0, ""))
     with ProcessPoolExecutor() as pool:
         first = pool.submit(on_suite)
-        batches = pool.map(fuzzed, range(-(-inputs // BATCH)))
+        batches = pool.map(fuzzed, range(math.ceil(inputs / BATCH)))
         suite_worst, alarms = first.result()
         for operation, count, worst, found in batches:
             tried[operation] += count

@@ -54,7 +54,7 @@ class Table:
         self.missed = 0
         print("| Work | Measured | Target |\n|---|---|---|")
 
-    def row(self, work, measured, target="", holds=True):
+    def row(self, work, measured, target="", *, holds=True):
         if not holds:
             self.missed += 1
         print(f"| {work} | {measured} | {target}{'' if holds else ' **missed**'} |", flush=True)

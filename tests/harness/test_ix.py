@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import mdscheck
-from mdscheck import ix
+from mdscheck import ix, operations
 from mdscheck.experiment.conduct import RECORDING
 from mdscheck.protocol.messages import Request
 from mdscheck.targets.replay import ReplaySession
@@ -58,7 +58,9 @@ def test_the_replay_file_is_the_raw_recording():
     assert len(RECORDING.read_text().splitlines()) - 1 == len(served) == 19
     for call in served:
         operation, name = OPERATIONS[call["function"]]
-        answer = session.ask(Request(operation, dict(zip((name, "k"), arguments(call), strict=False))))
+        answer = session.ask(
+            Request(operations.OPERATIONS[operation].signature, dict(zip((name, "k"), arguments(call), strict=False)))
+        )
         assert outputs(call)
         assert [(a.shape, a.tobytes()) for a in answer.values.values()] == [
             (a.shape, a.tobytes()) for a in outputs(call)

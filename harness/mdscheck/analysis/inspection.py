@@ -1,6 +1,7 @@
 """``mdscheck inspect``: is this table Euclidean, and how well can k dimensions show it?"""
 
 import operator
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -18,13 +19,19 @@ from mdscheck.analysis.triangles import Metric, check_triangles
 from mdscheck.analysis.witness import Witness, exact_witness, find_witness
 from mdscheck.errors import MdscheckError
 from mdscheck.files import Source, Table, read_table
-from mdsref.bounds import EPS, Doubles, centre, norm
+from mdscheck.operations.gram.truth import find_tie
+from mdscheck.report import Freedom
+from mdsref.bounds import Doubles, centre
 
 STAGES = ("reading", "eigenvalues", "distances", "triangles", "verdict")
 """What ``progress`` is called with, in order."""
 
 _EXACT_BITS = 4_000
 """Exact arithmetic is used while n times the bits of an entry stays below this."""
+_LEAST_BITS = 16
+"""What even a small whole number counts as, since exact elimination lengthens it."""
+_MEASURED_FROM = 50
+"""Whole numbers that reach this may be rounded measurements. Smaller ones are taken for counts or ratings."""
 
 
 class Inspection(msgspec.Struct, frozen=True, kw_only=True):
@@ -122,7 +129,7 @@ def inspect(source: "Source | Table", k: int = 2, *, progress: Callable[[str], o
         noise=noise * scaled.square,
         negative_count=int((values < -noise).sum()),
         negative_share=float(np.maximum(-values, 0).sum() / (np.abs(values).sum() or 1)),
-        tie_at_cut=bool(k < n and values[k - 1] > noise and values[k - 1] - values[k] <= 2 * noise),
+        tie_at_cut=find_tie(values, k, gap=2 * noise, floor=noise) is Freedom.TIE_AT_CUT,
         shares=explained,
         mardia=explained[0].total if explained else None,
         strain=strain(values, k, scaled.power),
@@ -140,22 +147,19 @@ def _checked(k: int) -> int:
 
 
 def _solve(table: Scaled, k: int) -> _Spectrum:
+    arithmetic, noise = table.noise()
     E = table[:]
-    # Weyl's inequality, with the largest row sum of the change in E/2 as a bound on its norm.
-    slack = table.slack(E.max(axis=1))
-    moved = float((slack * (E.sum(axis=1) + len(E) * slack / 2)).max()) + len(E) * table.blur
     E *= E
-    arithmetic = 2 * len(E) ** 0.5 * EPS * norm(E)
     values, vectors, lowest = eigenpairs(centre(E), k)
     values[np.abs(values) <= arithmetic] = 0
     signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), range(k)])
     coordinates = vectors * signs * np.sqrt(np.maximum(values[:k], 0)) + 0.0
-    return _Spectrum(values, coordinates, lowest, moved + arithmetic)
+    return _Spectrum(values, coordinates, lowest, noise)
 
 
 def _is_affordable(table: Table) -> bool:
     n, rounding = len(table.values), table.rounding
-    if n > _EXACT_BITS // 16:
+    if n > _EXACT_BITS // _LEAST_BITS:
         return False
     positive = table.values[table.values > 0]
     if not positive.size:
@@ -163,7 +167,7 @@ def _is_affordable(table: Table) -> bool:
     if rounding.is_decimal and rounding.decimals is not None:
         bits = np.log2(positive.max()) + rounding.decimals * np.log2(10)
     else:
-        bits = np.log2(positive.max()) - np.log2(positive.min()) + 53
+        bits = np.log2(positive.max()) - np.log2(positive.min()) + sys.float_info.mant_dig
     return bool(n * bits <= _EXACT_BITS)
 
 
@@ -182,7 +186,7 @@ def _decide_exactly(scaled: Scaled) -> tuple[int | None, Witness | None]:
 def _whole_number_note(scaled: Scaled, spectrum: _Spectrum, suspects: tuple[int, ...]) -> tuple[str, ...]:
     """Large whole numbers, such as kilometres, may be rounded measurements and not counts."""
     table = scaled.table
-    if not (table.rounding.whole and table.rounding.looks_exact and table.values.max() >= 50):
+    if not (table.rounding.whole and table.rounding.looks_exact and table.values.max() >= _MEASURED_FROM):
         return ()
     if find_witness(replace(scaled, rounding=table.rounding), spectrum.lowest, suspects):
         return ()

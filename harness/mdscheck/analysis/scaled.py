@@ -1,6 +1,7 @@
 """A table brought to a scale at which its squares neither overflow nor underflow."""
 
 import math
+import sys
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -9,7 +10,10 @@ import numpy as np
 
 from mdscheck.files import Rounding, Table
 from mdscheck.files.rounding import cancellation
-from mdsref.bounds import Doubles, exponent
+from mdsref.bounds import EPS, Doubles, exponent, norm, row_blocks
+
+_SQUARE_FITS = 480
+"""Up to this power of two, a length's square fits a double with room for a sum of thousands."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Scaled:
         power = exponent(table.values)
         if table.rounding.looks_exact:
             return cls(table, power, Rounding(), 0.0)
+        # The largest scaled square is below 4.
         return cls(table, power, table.rounding, 4 * cancellation(table.rounding.epsilon))
 
     def __len__(self) -> int:
@@ -50,12 +55,26 @@ class Scaled:
         slack = self.down(self.rounding.bound(self.up(entries)) + self.table.asymmetry)
         return slack + self.blur / (entries + self.blur**0.5) if self.blur else slack
 
+    def noise(self) -> tuple[float, float]:
+        """How far arithmetic can move a scaled eigenvalue, and how far it can together with the table's rounding."""
+        n, size = len(self), 0.0
+        longest, sums = np.empty(n), np.empty(n)
+        for rows in row_blocks(n):
+            D = self[rows]
+            longest[rows], sums[rows] = D.max(axis=1), D.sum(axis=1)
+            size += norm(np.square(D, out=D)) ** 2
+        # Weyl's inequality, with the largest row sum of the change in E/2 as a bound on its norm.
+        slack = self.slack(longest)
+        moved = float((slack * (sums + n * slack / 2)).max()) + n * self.blur
+        arithmetic = 2 * math.sqrt(n * size) * EPS
+        return arithmetic, moved + arithmetic
+
     @property
     def unit(self) -> float:
         """Eigenvalues are reported in squares of this length: 1, unless they would not fit a double."""
-        if abs(self.power) <= 480:
+        if abs(self.power) <= _SQUARE_FITS:
             return 1.0
-        return float(f"1e{max(round((self.power - 1) * math.log10(2)), -307)}")
+        return float(f"1e{max(round((self.power - 1) * math.log10(2)), sys.float_info.min_10_exp)}")
 
     @property
     def square(self) -> float:

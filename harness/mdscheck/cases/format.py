@@ -1,18 +1,21 @@
-"""The case file format. cases/schema.json is made from these types, and docs/cases.md explains them."""
+"""The keys of case files that operations share. docs/cases.md explains them.
 
-from typing import Annotated, Literal
+Each operation adds its own keys to one of these types.
+"""
+
+from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
 from msgspec import Meta
 
 VERSION = 1
+DEFAULT_OPERATION = "classical"
 
 Num = str
 """A number or an expression, as written."""
 Vector = list[Num]
 Matrix = list[Vector]
 
-Operation = Literal["classical", "features", "eigen", "metric", "nonmetric", "isotonic", "procrustes", "isomap"]
 Metric = Literal["euclidean", "manhattan", "chebyshev", "bray-curtis", "jaccard", "correlation"]
 Relation = Literal["repeated", "similar", "relabelled", "rescaled", "transformed", "steps"]
 Dtype = Literal["float64", "float32", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"]
@@ -22,94 +25,81 @@ Family = Literal[
 ]  # fmt: skip
 
 
-class Expect(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The stated answer. It is checked against the reference, never against a target."""
-
-    row_means: Vector | None = None
-    grand_mean: Num | None = None
-    gram: Matrix | None = None
-    eigenvalues: Vector | None = None
-    variances: Vector | None = None
-    coordinates: Matrix | None = None
-    column_norms: Vector | None = None
-    distances: Vector | None = None
-    strain: Num | None = None
-    mardia: Num | None = None
-    mean_distance_error: Num | None = None
-    euclidean: bool | None = None
-    triangle_inequality: bool | None = None
-    rank: Num | None = None
-    witness: Vector | None = None
-    start_stress: Num | None = None
-    disparities: Vector | None = None
-    guttman_step: Matrix | None = None
-    fit: Vector | None = None
-    rotation: Matrix | None = None
-    geodesics: Vector | None = None
-
-
-class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """One problem, or with ``sweep`` one for every combination of the swept values."""
+class Heading(msgspec.Struct, frozen=True):
+    """What must be known of an entry before its other keys can be read."""
 
     id: Annotated[str, Meta(pattern=r"^\w[\w./+^-]*$", max_length=120)]
+    operation: str = DEFAULT_OPERATION
+    sweep: dict[str, Num | Vector] = {}
+
+
+class Entry(Heading, frozen=True, forbid_unknown_fields=True):
+    """One problem, or with ``sweep`` one for every combination of the swept values."""
+
+    sources: ClassVar[tuple[str, ...]] = ()
+    """The keys that can state the input. A case gives exactly one."""
+
     shows: str = ""
     source: str = ""
-    operation: Operation = "classical"
     invalid: bool = False
-    sweep: dict[str, Num | Vector] = {}
-    expect: Expect | None = None
+    expect: Any = None
+    """The stated answer, with a key for each of the operation's quantities."""
 
-    # The input: exactly one of these.
-    table: Matrix | None = None
-    distances: Vector | None = None
-    points: Matrix | None = None
-    graph: Matrix | None = None
-    file: str | None = None
-    family: Family | None = None
-    matrix: Matrix | None = None
-    y: Vector | None = None
-
-    # Parameters of families.
-    n: Num | None = None
     seed: Num | None = None
-    axes: Vector | None = None
-    levels: Num | None = None
-    spectrum: Vector | None = None
-    rest: Num | None = None
-
-    # Changes to the input, in the order in which they apply.
-    turn: Literal["rotation", "reflection"] | None = None
-    outlier: Num | None = None
-    offset: Num | None = None
-    metric: Metric | None = None
-    power: Num | None = None
-    noise: Num | None = None
-    copies: Num | None = None
-    cells: Matrix | None = None
     scale: Num | None = None
     dtype: Dtype | None = None
-    nudge: Num | None = None
     layout: Literal["fortran", "strided", "readonly"] | None = None
-
-    # The rest of the call.
-    k: Num | None = None
-    x: Vector | None = None
-    other: Matrix | None = None
-    neighbours: Num | None = None
-    init: Matrix | Literal["best", "random"] | None = None
-    jitter: Num | None = None
-    best: Matrix | Literal["points"] | None = None
-    max_iter: Num | None = None
-    weights: Vector | None = None
-    missing: Matrix | None = None
 
     # Further calls, and how their answers must relate to the first.
     relation: Relation | None = None
     factor: Num | None = None
 
 
+class FamilyKeys(Entry, frozen=True):
+    """For input that a named family can generate."""
+
+    sources: ClassVar[tuple[str, ...]] = ("family",)
+    parameters: ClassVar[tuple[str, ...]] = ("n", "axes", "levels", "spectrum", "rest")
+    """The keys that apply only to the families that take them."""
+
+    family: Family | None = None
+    n: Num | None = None
+    axes: Vector | None = None
+    levels: Num | None = None
+    spectrum: Vector | None = None
+    rest: Num | None = None
+
+
+class PointKeys(FamilyKeys, frozen=True):
+    """For input that is points."""
+
+    sources: ClassVar[tuple[str, ...]] = ("points", "family")
+
+    points: Matrix | None = None
+    turn: Literal["rotation", "reflection"] | None = None
+    outlier: Num | None = None
+    offset: Num | None = None
+    copies: Num | None = None
+    cells: Matrix | None = None
+
+
+class TableKeys(PointKeys, frozen=True):
+    """For input that is a table of dissimilarities."""
+
+    sources: ClassVar[tuple[str, ...]] = ("table", "distances", "points", "graph", "file", "family")
+
+    table: Matrix | None = None
+    distances: Vector | None = None
+    graph: Matrix | None = None
+    file: str | None = None
+    metric: Metric | None = None
+    power: Num | None = None
+    noise: Num | None = None
+    nudge: Num | None = None
+
+
 class CaseFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A file of mdscheck cases."""
 
     version: Literal[1]
-    cases: list[Entry]
+    cases: list[dict[str, Any]]

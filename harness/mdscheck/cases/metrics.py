@@ -22,6 +22,7 @@ def euclidean_table(X: Array, digits: int | None) -> Array:
 
 
 def dissimilarities(X: Array, metric: Metric) -> Array:
+    """The table of this metric between the rows of X. Where it would be 0/0, it is 0."""
     i, j = pairs(len(X))
 
     def over_columns(term: Callable[[Array, Array], Any], combine: Any = np.add) -> Any:

@@ -54,7 +54,7 @@ def orthonormal(label: str, n: int, count: int, *, centred: bool = False) -> Dou
     return np.array(columns).reshape(count, n).T
 
 
-def turned(label: str, X: Doubles, mirror: bool) -> Doubles:
+def turned(label: str, X: Doubles, *, mirror: bool) -> Doubles:
     """The rows of X after an even number of random reflections, which is a rotation; if ``mirror``, an odd number."""
     reflections = 2 * min(X.shape[1], _MOST_REFLECTION_PAIRS)
     if mirror:

@@ -1,26 +1,30 @@
 """Everything about one case, for ``mdscheck show``."""
 
 import difflib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from mdscheck.cases.case import Case
+from mdscheck.cases.case import AnyCase
 from mdscheck.catalogue.export import reference_values
 from mdscheck.errors import MdscheckError
 from mdscheck.judging.audit import audit
-from mdscheck.judging.selection import Suite, matches
-from mdscheck.judging.trial import Plan
-from mdscheck.protocol.conventions import Conventions
+from mdscheck.judging.examiner import find_target
+from mdscheck.judging.plan import Plan
+from mdscheck.judging.selection import Paths, Suite, matches
+from mdscheck.judging.trial import Trial
 from mdscheck.protocol.messages import Reply, Request
 from mdscheck.report import TargetReport
-from mdscheck.running.runner import Run
-from mdscheck.targets.resolve import resolve
+from mdscheck.running.runner import started
+from mdscheck.support.defaults import TIMEOUT
+
+_LISTED = 12
 
 
 @dataclass(frozen=True)
 class Explanation:
-    case: Case
+    """A case, its calls and its right answer; and if a target was named, its replies and its report."""
+
+    case: AnyCase
     requests: list[Request]
     defect: str | None
     truth: dict[str, Any]
@@ -28,29 +32,31 @@ class Explanation:
     target: TargetReport | None
 
 
-def _find(name: str, cases: list[Case]) -> Case:
+def _find(name: str, cases: list[AnyCase]) -> AnyCase:
     found = [case for case in cases if case.id == name] or [case for case in cases if matches(case.id, name)]
     if len(found) == 1:
         return found[0]
     if found:
-        listed = "".join(f"\n  {case.id}" for case in found[:12]) + "\n  …" * (len(found) > 12)
+        listed = "".join(f"\n  {case.id}" for case in found[:_LISTED]) + ("\n  …" if len(found) > _LISTED else "")
         raise MdscheckError(f"{len(found)} cases match {name!r}; name one:{listed}")
     close = difflib.get_close_matches(name, [case.id for case in cases], 1)
     raise MdscheckError(f"no case is named {name!r}" + (f"; did you mean {close[0]!r}?" if close else ""))
 
 
 def explain(
-    name: str, target: str | None, *, cases: Sequence[str] | None, operation: str | None, timeout: float
+    name: str, target: str | None = None, *, cases: Paths = None, operation: str | None = None, timeout: float = TIMEOUT
 ) -> Explanation:
+    """The case whose id is or contains ``name``, with this target's answer if one is named."""
     suite = Suite.select(cases, operation)
     case = _find(name, suite.chosen)
     audit(case)
-    report = None
-    calls: list[tuple[str, str, Reply]] = []
+    plan, replies, report = Plan.of(case), [], None
     if target is not None:
-        with resolve(target, operation, timeout) as resolved:
-            report = Run(resolved, Suite(suite.everything, [case], suite.paths), calls=calls).report()
-    plan = Plan.of(case, report.conventions[case.operation] if report else Conventions())
+        trials: list[Trial] = []
+        with find_target(target, operation, timeout) as found, started(found, replace(suite, chosen=[case])) as runner:
+            report = runner.report(runner.judge([case], observe=trials.append))
+        plan, replies = trials[0].plan, list(trials[0].replies)
+        if not replies:
+            raise MdscheckError(f"{report.name} skips this case: {trials[0].rulings[0].detail}")
     problem = plan.problems[0]
-    truth = {} if problem.defect else reference_values(problem)
-    return Explanation(case, plan.requests, problem.defect, truth, [reply for _, _, reply in calls], report)
+    return Explanation(case, plan.requests, problem.defect, reference_values(problem), replies, report)

@@ -13,30 +13,29 @@ import msgspec
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from mdscheck.cases.case import AnyCase
 from mdscheck.cases.loader import digest
 from mdscheck.errors import MdscheckError
+from mdscheck.judging.plan import Plan
 from mdscheck.judging.selection import Suite
-from mdscheck.judging.trial import Plan
-from mdscheck.operations.gram.problem import GramProblem
-from mdscheck.operations.problem import Problem
-from mdscheck.protocol.conventions import Conventions
+from mdscheck.judging.trial import may_refuse
+from mdscheck.operations import OPERATIONS
+from mdscheck.operations.problem import AnyProblem
+from mdscheck.operations.rules import ANSWERS, REFUSES_INVALID
 from mdscheck.protocol.host import PROTOCOL
-from mdscheck.protocol.messages import Hello, Request
+from mdscheck.protocol.messages import Hello
 from mdscheck.running.runner import Progress
 from mdscheck.support import version
-from mdscheck.support.output import write
+from mdscheck.support.output import plural, write
 from mdscheck.targets.replay import recording
 from mdsref.numbers import Array, precise
 
 FORMAT_VERSION = 1
 DIGITS = 19
+"""Two more than a double needs, so that rounding to one is almost always correct."""
 
 REQUESTS, HEADER, INDEX = "requests.jsonl", "answers-header.jsonl", "index.json"
 
-_QUANTITIES = (
-    *("eigenvalues", "eigenvalue_radius", "coordinates", "strain", "mardia"),
-    *("start_stress", "disparities", "guttman_step", "fit", "rotation"),
-)
 _MARK = b'{"format":"mdscheck-'
 
 
@@ -50,10 +49,11 @@ def export(folder: Path, suite: Suite, progress: Progress | None = None) -> str:
     requests: list[bytes] = []
     with threadpool_limits(1):
         for done, (case, file) in enumerate(zip(cases, files, strict=True), 1):
-            plan = Plan.of(case, Conventions())
-            labelled = [(request, {"key": request.key(), "origin": request.origin}) for request in plan.requests]
-            requests += [_line("request", label | request.message()) for request, label in labelled]
-            write(folder / file, _line("case", _case(plan, labelled)))
+            plan = Plan.of(case)
+            labels = [{"key": request.key(), "origin": request.origin} for request in plan.requests]
+            for label, request in zip(labels, plan.requests, strict=True):
+                requests.append(_line("request", label | request.message()))
+            write(folder / file, _line("case", _case(case, plan, labels)))
             if progress:
                 progress("export", done, len(cases))
     write(folder / REQUESTS, b"".join(requests))
@@ -69,18 +69,18 @@ def export(folder: Path, suite: Suite, progress: Progress | None = None) -> str:
     return _summary(folder, suite, len(requests))
 
 
-def reference_values(problem: Problem) -> dict[str, Any]:
+def reference_values(problem: AnyProblem) -> dict[str, Any]:
     """The right answer's quantities, as plain doubles and lists. Invalid input has none.
 
     A quantity that is undefined, or beyond the range of doubles, is left out.
     """
-    if problem.defect or problem.umbrella() == "disconnected":
+    if problem.defect or not problem.has_reference():
         return {}
     values = {}
     with np.errstate(all="ignore"):
-        truth = problem.truth(DIGITS)
-        for name in _QUANTITIES:
-            value = truth[name]() if name in truth else None
+        reference = problem.reference(DIGITS)
+        for name in (one.name for one in OPERATIONS[problem.signature.name].quantities if one.exported):
+            value = reference[name]() if name in reference else None
             if value is not None and np.isfinite(doubles := _doubles(value)).all():
                 values[name] = doubles.tolist()
     return values
@@ -91,8 +91,7 @@ def _doubles(value: Any) -> Array:
     return np.asarray(value if plain else precise(value, DIGITS), dtype=float)
 
 
-def _case(plan: Plan, labelled: list[tuple[Request, dict[str, str]]]) -> dict[str, Any]:
-    case = plan.case
+def _case(case: AnyCase, plan: Plan, labels: list[dict[str, str]]) -> dict[str, Any]:
     return {
         "id": case.id,
         "operation": case.operation,
@@ -100,11 +99,11 @@ def _case(plan: Plan, labelled: list[tuple[Request, dict[str, str]]]) -> dict[st
         "source": case.entry.source,
         "invalid": plan.problems[0].defect,
         "relation": case.entry.relation,
-        "calls": [label | _call(problem) for problem, (_, label) in zip(plan.problems, labelled, strict=True)],
+        "calls": [label | _call(problem) for problem, label in zip(plan.problems, labels, strict=True)],
     }
 
 
-def _call(problem: Problem) -> dict[str, Any]:
+def _call(problem: AnyProblem) -> dict[str, Any]:
     arrays = {name: a for name, a in problem.args.items() if isinstance(a, np.ndarray)}
     call: dict[str, Any] = {
         "args": problem.args | {name: _nested(a) for name, a in arrays.items()},
@@ -113,16 +112,10 @@ def _call(problem: Problem) -> dict[str, Any]:
         "reference": reference_values(problem),
     }
     if problem.defect:
-        return call | {"level": "SHOULD"}
+        return call | {"level": REFUSES_INVALID.level}
     with np.errstate(all="ignore"):
-        umbrella = problem.umbrella()
-        call["level"] = "SHOULD" if umbrella else "MUST"
-        call["may_refuse"] = umbrella in ("extreme", "disconnected") or bool(problem.may_refuse())
-        if isinstance(problem, GramProblem) and call["reference"]:
-            call["freedom"] = problem.freedom()
-            tolerance = problem.in_units(np.array(problem.limit * problem.unit(problem.known(complete=False))))
-            call["eigenvalue_tolerance"] = float(tolerance) if np.isfinite(tolerance) else None
-    return call
+        call |= {"level": (problem.umbrella() or ANSWERS).level, "may_refuse": may_refuse(problem)}
+        return call | problem.test_hints() if call["reference"] else call
 
 
 def _nested(A: Array) -> Any:
@@ -160,11 +153,11 @@ def _summary(folder: Path, suite: Suite, requests: int) -> str:
     cases = len(suite.chosen)
     command = ["mdscheck", "run", f"replay:{folder / 'answers.jsonl'}"]
     command += [word for path in suite.paths for word in ("--cases", path)]
-    filtered = "\nAdd the --operation and -k options that you gave to export." * (cases < len(suite.everything))
+    filtered = "\nAdd the --operation and -k options that you gave to export." if cases < len(suite.everything) else ""
     return (
-        f"Exported {cases:,} case{'s' * (cases != 1)} to {folder}:\n"
+        f"Exported {plural(cases, 'case')} to {folder}:\n"
         f"  {INDEX:22}lists cases/*.json: inputs and reference values for your own unit tests\n"
-        f"  {REQUESTS:22}{requests:,} request{'s' * (requests != 1)}, one a line\n"
+        f"  {REQUESTS:22}{plural(requests, 'request')}, one a line\n"
         f"  {HEADER:22}the first line of an answers file\n"
         f"Copy {HEADER} to answers.jsonl, edit its name and operations, and add a line for each\n"
         f'request, such as {{"key": "...", "result": {{"Y": [[0.5], [-0.5]]}}}}. Then:\n'

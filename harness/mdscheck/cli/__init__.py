@@ -7,8 +7,12 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from mdscheck.cli.parser import parse
-from mdscheck.errors import MdscheckError
-from mdscheck.support.output import printable
+from mdscheck.errors import MdscheckError, describe
+from mdscheck.support.output import one_line, printable
+
+_SIGNALLED = 128
+"""Shells give a program that a signal ended this status, plus the signal's number."""
+_SIGPIPE = 13
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -28,8 +32,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         print("mdscheck: stopped", file=sys.stderr)
-        return 130
+        return _SIGNALLED + signal.SIGINT
     except BrokenPipeError:  # the reader, such as head, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        return _SIGNALLED + _SIGPIPE
+    except Exception as error:
+        print(f"mdscheck: internal error, so there is no verdict: {one_line(describe(error))}", file=sys.stderr)
+        return 2
     return status

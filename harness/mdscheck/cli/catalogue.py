@@ -1,4 +1,4 @@
-"""The commands that list and hand out what mdscheck holds."""
+"""The commands that list and hand out what mdscheck holds. Each takes its options and returns the exit status."""
 
 from argparse import Namespace
 from collections import Counter
@@ -7,19 +7,21 @@ from pathlib import Path
 
 from mdscheck.cli.console import progress_bar, say
 from mdscheck.errors import MdscheckError
+from mdscheck.support.defaults import TIMEOUT
 from mdscheck.support.output import one_line
 
 
 def targets(options: Namespace) -> int:
-    from mdscheck.running.runner import cores, started
+    """List the built-in targets, after trying to start each."""
+    from mdscheck.judging.examiner import examining
+    from mdscheck.running.runner import cores
     from mdscheck.targets.builtin import BUILTINS
-    from mdscheck.targets.resolve import resolve
 
     def describe(name: str) -> str:
         builtin = BUILTINS[name]
         try:
-            with resolve(name, None, 60) as target, started(target, 1) as (sessions, _):
-                hello = sessions[0].hello
+            with examining(name, None, TIMEOUT) as examiner:
+                hello = examiner.hello
         except MdscheckError:
             return f"{name:<20}{'missing':<17}{builtin.about}\n{'':20}to get it: {builtin.install}"
         return (
@@ -33,6 +35,7 @@ def targets(options: Namespace) -> int:
 
 
 def cases(options: Namespace) -> int:
+    """List the selected cases."""
     from mdscheck.judging.selection import Suite
 
     suite = Suite.select(options.cases, options.operation, options.pattern)
@@ -47,6 +50,7 @@ def cases(options: Namespace) -> int:
 
 
 def show(options: Namespace) -> int:
+    """Print one case in full."""
     from mdscheck.catalogue.explain import explain
     from mdscheck.render.explanation import text
 
@@ -62,6 +66,7 @@ def show(options: Namespace) -> int:
 
 
 def export(options: Namespace) -> int:
+    """Write the selected cases as files."""
     from mdscheck.catalogue import export as exporting
     from mdscheck.judging.selection import Suite
 
@@ -73,6 +78,7 @@ def export(options: Namespace) -> int:
 
 
 def init(options: Namespace) -> int:
+    """Write a starter adapter."""
     from mdscheck.catalogue.starter import create
 
     say(create(options.language, Path(options.folder)), options)

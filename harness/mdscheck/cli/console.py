@@ -55,6 +55,7 @@ def save(subject: msgspec.Struct, options: Namespace, html: str = "html") -> Non
 
 
 def render(subject: msgspec.Struct, name: str, html: str = "html") -> str | bytes:
+    """A report or a verdict in the format of this name. See `save`."""
     if name == "json":
         return msgspec.json.encode(subject) + b"\n"
     renderer: Callable[[Any], str] = getattr(import_module(f"mdscheck.render.{name}"), html if name == "html" else name)
@@ -83,5 +84,6 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
 
 @contextlib.contextmanager
 def stages(names: Sequence[str]) -> Iterator[Callable[[str], None] | None]:
+    """A function to call with the name of each of these stages as it starts; None without a terminal."""
     with progress_bar() as bar:
         yield bar and (lambda stage: bar(stage, names.index(stage), len(names)))

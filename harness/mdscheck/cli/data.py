@@ -6,6 +6,7 @@ from mdscheck.cli.console import check_destinations, save, say, stages
 
 
 def inspect(options: Namespace) -> int:
+    """Examine a table. The exit status is 0 for any valid one."""
     import numpy as np
 
     from mdscheck.analysis import inspection
@@ -23,6 +24,7 @@ def inspect(options: Namespace) -> int:
 
 
 def verify(options: Namespace) -> int:
+    """Judge one or two maps. The exit status is 0 if they are right, 1 if one is wrong, and 2 if undecided."""
     from mdscheck.analysis import verification
     from mdscheck.render.verification import text
 

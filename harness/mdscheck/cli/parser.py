@@ -8,6 +8,7 @@ from typing import Any
 from mdscheck.catalogue.starter import LANGUAGES
 from mdscheck.errors import MdscheckError
 from mdscheck.support import version
+from mdscheck.support.defaults import FUZZ_TIMEOUT, TIMEOUT
 from mdscheck.support.output import read_text
 
 FORMATS = {
@@ -17,6 +18,7 @@ FORMATS = {
     "html": "one self-contained HTML page",
     "badge": "an SVG badge",
 }
+_MAX_BYTES = 16 << 20
 _SETTINGS: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(["target", "operation", "pattern", "baseline", *FORMATS], (str,)),
     "cases": (str, list),
@@ -35,7 +37,7 @@ TARGET is one of:
 Exit status: 0 conforms, 1 does not, 2 the run could not be made."""
 
 
-def _selecting(parser: argparse.ArgumentParser, pattern: bool = True) -> None:
+def _selecting(parser: argparse.ArgumentParser, *, pattern: bool = True) -> None:
     parser.add_argument("--operation", metavar="OP", help="only this operation; also what a plain function computes")
     parser.add_argument("--cases", metavar="PATH", action="append", help="a case file or folder, in place of the suite")
     if pattern:
@@ -43,7 +45,8 @@ def _selecting(parser: argparse.ArgumentParser, pattern: bool = True) -> None:
 
 
 def _timing(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--timeout", metavar="S", type=float, help="seconds allowed for one call (default 30; fuzz 10)")
+    about = f"seconds allowed for one call (default {TIMEOUT:g}; fuzz {FUZZ_TIMEOUT:g})"
+    parser.add_argument("--timeout", metavar="S", type=float, help=about)
 
 
 def _writing(parser: argparse.ArgumentParser, *formats: str) -> None:
@@ -155,6 +158,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    """The options in these words, or in the process's own, with the settings and defaults filled in."""
     options = _parser().parse_args(argv)
     if options.command == "run":
         settings = _settings(Path("pyproject.toml"))
@@ -167,7 +171,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         if options.target is None:
             raise MdscheckError("name a target, as in 'mdscheck run numpy', or set target in [tool.mdscheck]")
     if getattr(options, "timeout", 0) is None:
-        options.timeout = 10.0 if options.command == "fuzz" else 30.0
+        options.timeout = FUZZ_TIMEOUT if options.command == "fuzz" else TIMEOUT
     return options
 
 
@@ -177,7 +181,7 @@ def _settings(path: Path) -> dict[str, Any]:
     import tomllib
 
     try:
-        tools = tomllib.loads(read_text(path, 1 << 24)).get("tool")
+        tools = tomllib.loads(read_text(path, _MAX_BYTES)).get("tool")
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise MdscheckError(f"{path}: {error}") from None
     settings = tools.get("mdscheck", {}) if isinstance(tools, dict) else {}

@@ -46,16 +46,18 @@ def _is_saved(target: str) -> bool:
 
 
 def run(options: Namespace) -> int:
+    """Judge one target. The exit status is 0 if it passes the gate, and 1 if not."""
     check_destinations(options, _inputs(options, [options.target]))
     report = _run(options.target, options)
     save(report, options)
-    say(terminal.text(report, options.verbose), options)
+    say(terminal.text(report, verbose=options.verbose), options)
     if options.update_baseline:
         say(f"\nWrote {options.baseline}. Review it and commit it.", options)
     return 0 if report.passed else 1
 
 
 def compare(options: Namespace) -> int:
+    """Judge several targets side by side. The exit status is 0, whatever their verdicts."""
     from mdscheck.render.comparison import text
 
     if options.update_baseline:
@@ -66,11 +68,12 @@ def compare(options: Namespace) -> int:
     if len(report.targets) < 2:
         raise MdscheckError("compare needs two or more targets")
     save(report, options)
-    say(text(report) + ("\n" + terminal.text(report, True)) * options.verbose, options)
+    say(f"{text(report)}\n{terminal.text(report, verbose=True)}" if options.verbose else text(report), options)
     return 0
 
 
 def experiment(options: Namespace) -> int:
+    """Try the predictions about IX. The exit status is 1 if one is refuted."""
     from mdscheck import experiment as experiments
     from mdscheck.render.experiment import text
 
@@ -82,6 +85,7 @@ def experiment(options: Namespace) -> int:
 
 
 def fuzz(options: Namespace) -> int:
+    """Search for a failing input. The exit status is 1 if one is found."""
     from mdscheck.fuzzing import search
 
     budget = {"examples": options.examples, "seconds": options.seconds, "timeout": options.timeout}

@@ -1,87 +1,116 @@
 """From trials to the results and findings of a report."""
 
+import contextlib
 import math
 import shlex
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from msgspec.structs import replace
 
-from mdscheck.cases.case import Case
+from mdscheck.cases.format import DEFAULT_OPERATION
 from mdscheck.diagnosis.reproducer import reproducer
+from mdscheck.diagnosis.symptoms import Symptom, symptoms
 from mdscheck.judging.trial import Trial
+from mdscheck.operations.rulings import failed
 from mdscheck.protocol.messages import Session
 from mdscheck.report import Finding, Result, prominence, smallness
 
-Outcome = tuple[Result, Trial | None]
-"""A result, with its trial if diagnosis may need it."""
+_PASSING_LOG = 200
+"""How much of the log is kept with a case that passes."""
+_EVIDENCE_UP_TO = 12
+"""Trials that pass are kept as counter-evidence only up to this n, so that models are quick on them."""
 
 
-def result_of(trial: Trial, order: int) -> Result:
-    case, problem, answer = trial.case, trial.problem, trial.answer
-    failures = [check for check in trial.checks if check.status == "fail"]
-    wrong = any(check.level == "MUST" for check in failures)
-    right = answer is not None and not wrong and not problem.umbrella()
-    with np.errstate(all="ignore"):
-        sketch, freedom = problem.sketch(answer) if answer and right else ([], "")
-        picture = problem.picture(answer) if wrong and trial.replies and not problem.defect else None
-    scale = case.number("scale") if case.entry.scale else None
-    return Result(
-        case=case.id,
-        operation=case.operation,
-        n=problem.n,
-        order=order,
-        checks=trial.checks,
-        seconds=round(trial.seconds, 5),
-        scale=None if scale is None else round(math.log2(scale.numerator) - math.log2(scale.denominator), 2),
-        sketch=sketch,
-        freedom=freedom,
-        log="\n".join(reply.log for reply in trial.replies if reply.log)[: None if failures else 200],
-        picture=picture,
-    )
+@dataclass(frozen=True)
+class Outcome:
+    """A result, with its trial if diagnosis may need it."""
+
+    result: Result
+    trial: Trial | None
+
+    @classmethod
+    def of(cls, trial: Trial, order: int) -> "Outcome":
+        """The outcome of the case that stands at this place in the suite."""
+        plan, log = trial.plan, "\n".join(reply.log for reply in trial.replies if reply.log)
+        scale = plan.scale and round(math.log2(plan.scale.numerator) - math.log2(plan.scale.denominator), 2)
+        result = Result(
+            case=plan.id,
+            operation=plan.operation,
+            n=trial.problem.n,
+            order=order,
+            checks=[ruling.cited(plan.operation) for ruling in trial.rulings],
+            seconds=round(trial.seconds, 5),
+            scale=None if scale is None else float(scale),
+            log=log if trial.failures else log[:_PASSING_LOG],
+        )
+        # An illustration that cannot be made must not cost the verdict.
+        with contextlib.suppress(Exception), np.errstate(all="ignore"):
+            result = _illustrated(result, trial)
+        useful = trial.failures or (result.judged and result.n <= _EVIDENCE_UP_TO)
+        return cls(result, trial if useful else None)
+
+
+def _illustrated(result: Result, trial: Trial) -> Result:
+    problem, answer = trial.problem, trial.answer
+    if failed(trial.rulings):
+        return result if problem.defect else replace(result, picture=problem.picture(answer))
+    if answer is None or problem.umbrella():
+        return result
+    sketch, freedom = problem.sketch(answer)
+    return replace(result, sketch=sketch, freedom=freedom)
 
 
 def explained(
     outcomes: Sequence[Outcome], session: Session, spec: str, paths: Sequence[str]
 ) -> tuple[list[Result], list[Finding]]:
-    """The results with a cause on every failed check, and one finding for each cause."""
-    results = {result.case: result for result, _ in outcomes}
-    failing = sorted(((r, t) for r, t in outcomes if t and r.failures()), key=lambda pair: smallness(pair[0]))
+    """The results with a cause on every failed check, and one finding for each cause.
+
+    ``spec`` and ``paths`` name the target and the case files in the commands that findings give.
+    """
+    results = {outcome.result.case: outcome.result for outcome in outcomes}
+    trials = [outcome.trial for outcome in outcomes if outcome.trial]
+    failing = sorted((trial for trial in trials if trial.failures), key=lambda trial: smallness(results[trial.plan.id]))
     if not failing:
         return list(results.values()), []
-    from mdscheck.diagnosis.search import diagnose, symptoms
+    from mdscheck.diagnosis.search import diagnose  # a run without failures need not load the models
 
-    passes = [t for r, t in outcomes if t and t.answer and not r.failures("MUST") and not t.problem.umbrella()]
+    passes = [trial for trial in trials if trial.answer and not failed(trial.rulings) and not trial.problem.umbrella()]
     findings = []
-    for cause, group in diagnose([s for _, trial in failing for s in symptoms(trial)], passes, session):
+    for cause, group in diagnose([symptom for trial in failing for symptom in symptoms(trial)], passes, session):
         first = group[0]
-        level, operation = first.checks[0].level, first.case.operation
-        name = f"{operation}/{cause.id}/{level.lower()}"
+        plan, level = first.whole.plan, first.rule.level
+        name = f"{plan.operation}/{cause.id}/{level.lower()}"
         for symptom in group:
-            result = results[symptom.case.id]
-            checks = [replace(c, cause=name) if c in symptom.cited else c for c in result.checks]
-            results[result.case] = replace(result, checks=checks)
+            results[symptom.whole.plan.id] = _with_cause(results[symptom.whole.plan.id], symptom, name)
         findings.append(
             Finding(
                 cause=name,
                 level=level,
-                operation=operation,
+                operation=plan.operation,
                 title=cause.title,
-                count=len({symptom.case.id for symptom in group}),
-                requirements=sorted({check.requirement for symptom in group for check in symptom.cited}),
-                smallest=first.case.id,
-                detail=first.cited[0].detail,
+                count=len({symptom.whole for symptom in group}),
+                requirements=sorted({one.cited(plan.operation).requirement for s in group for one in s.cited}),
+                smallest=plan.id,
+                detail=first.cited[0].cited(plan.operation).detail,
                 evidence=cause.evidence,
                 fix=cause.fix,
                 reproducer=reproducer(session.hello, first.requests),
-                command=_command(first.case, spec, paths),
+                command=_command(plan.id, plan.operation, spec, paths),
             )
         )
     return list(results.values()), sorted(findings, key=prominence)
 
 
-def _command(case: Case, spec: str, paths: Sequence[str]) -> str:
-    words = ["mdscheck", "show", case.id, *filter(None, [spec])]
-    if spec.startswith("py:") and case.operation != "classical":
-        words += ["--operation", case.operation]
+def _with_cause(result: Result, symptom: Symptom, cause: str) -> Result:
+    pairs = zip(result.checks, symptom.whole.rulings, strict=True)
+    checks = [replace(check, cause=cause) if ruling in symptom.cited else check for check, ruling in pairs]
+    return replace(result, checks=checks)
+
+
+def _command(case: str, operation: str, spec: str, paths: Sequence[str]) -> str:
+    words = ["mdscheck", "show", case, *filter(None, [spec])]
+    if spec.startswith("py:") and operation != DEFAULT_OPERATION:
+        words += ["--operation", operation]
     return shlex.join(words + [word for path in paths for word in ("--cases", path)])

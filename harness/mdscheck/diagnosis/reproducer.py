@@ -8,6 +8,10 @@ from mdscheck.protocol.messages import Hello, Request
 from mdsref.numbers import Array
 
 MAX_ENTRIES = 1100
+"""The largest array that is printed: a table of 33 objects, or about two screens."""
+
+_ONE_LINE = 80
+"""A matrix with fewer characters than this is written on one line."""
 
 
 @dataclass(frozen=True)
@@ -49,12 +53,12 @@ def _literal(A: Array, syntax: _Syntax) -> str | None:
     if A.ndim == 1:
         return syntax.vector.format(_numbers(A, syntax))
     rows = [syntax.row.format(_numbers(row, syntax)) for row in A]
-    gap = " " if sum(map(len, rows)) < 80 else "\n    "
+    gap = " " if sum(map(len, rows)) < _ONE_LINE else "\n    "
     return syntax.matrix.format((syntax.between_rows + gap).join(rows))
 
 
 def reproducer(hello: Hello, requests: list[Request]) -> str:
-    """Empty if the language is unknown, or the input is too large to print."""
+    """Code that makes the first two of these calls; empty if the language is unknown or the input too large."""
     syntax = _SYNTAX.get(hello.language)
     if syntax is None:
         return ""
@@ -68,13 +72,16 @@ def reproducer(hello: Hello, requests: list[Request]) -> str:
                 text = syntax.none if value is None else str(value)
             elif (literal := _literal(value, syntax)) is None:
                 return ""
+            elif hello.language == "python":
+                text = literal + _python_array(value, request.layout)
             else:
-                text = literal + _python_array(value, request.layout) * (hello.language == "python")
+                text = literal
             if shown.get(name) != text:
                 shown[name] = text
                 lines.append(syntax.assign.format(name, text))
-        arguments = ", ".join(f"{name}={name}" if name in ("weights", "missing") else name for name in request.args)
-        snippet = hello.snippets.get(request.op, f"{syntax.comment} call {request.op}(...)")
+        signature = request.signature
+        arguments = ", ".join(f"{name}={name}" if name in signature.keywords else name for name in request.args)
+        snippet = hello.snippets.get(signature.name, f"{syntax.comment} call {signature.name}(...)")
         lines.append(snippet.replace("(...)", f"({arguments})"))
         if request.layout == "readonly":
             lines.insert(-1, f"{next(iter(request.args))}.flags.writeable = False")

@@ -1,71 +1,106 @@
-"""From many failed checks to a few causes, each named only on evidence."""
+"""From many failed rulings to a few causes, each named only on evidence."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
 from mdscheck.diagnosis.faults import FAULTS
-from mdscheck.diagnosis.faults.fault import Fault, Lab, Symptom, aspect, call
-from mdscheck.judging.trial import LATER_CALL, Plan, Trial, judge, judge_reply
-from mdscheck.operations.gram.problem import CHEAP_UP_TO
-from mdscheck.operations.problem import failed, shifted
-from mdscheck.operations.rules import BY_ID
-from mdscheck.protocol.messages import Session
-from mdscheck.report import Cause, Check
+from mdscheck.diagnosis.faults.fault import Fault, call
+from mdscheck.diagnosis.symptoms import Lab, Symptom, aspect
+from mdscheck.errors import describe
+from mdscheck.judging.trial import Trial
+from mdscheck.operations.arrays import shifted
+from mdscheck.operations.gram.truth import CHEAP_UP_TO
+from mdscheck.operations.rules import ACCURACY, ANSWERS, Rule
+from mdscheck.operations.rulings import failed
+from mdscheck.protocol.messages import Answer, Reply, Session
 from mdsref.bounds import norm
 
 T = TypeVar("T")
 
 _SAMPLE = 16
+"""How many failures a candidate is tried on before it is chosen."""
+_PASS_SAMPLE = 80
+"""The same for passes, of which there are many more."""
+_RESTARTS = 4
+"""A restart for every failure would take too long, so this many stand for all of their kind."""
 _SEARCHES = 12
 """How many failures of one kind may stay unexplained before the search for their cause is given up."""
 _LARGE = 130
 """Past this n, one unexplained failure ends the search."""
+_TIE_BREAK = 1e-3
+"""What a contradiction costs a candidate: enough to decide between equals, and less than one agreement."""
+_SAME_SIZE, _NO_SIZE = 1e-3, 1e-5
+"""Maps have one size if they agree to the three digits that ratios have, or if both are next to nothing."""
 
-_ACROSS_CALLS = ("units", "relabelling", "ordinal", "repeatable", "monotone")
 _SAME_MISS = "A model of this fault misses the same requirements by the same amounts."
-_UNKNOWN = "The cause is unknown: no model of a known fault explains these answers."
 
 
-def symptoms(trial: Trial) -> list[Symptom]:
-    groups: dict[str, list[Check]] = defaultdict(list)
-    for check in trial.checks:
-        if check.status == "fail":
-            groups[LATER_CALL if check.detail.startswith(LATER_CALL) else aspect(check)].append(check)
-    found = []
-    for name, checks in groups.items():
-        requests = trial.plan.requests
-        if name == LATER_CALL:
-            later = zip(trial.plan.problems[1:], trial.replies[1:], strict=True)
-            calls = (Trial(Plan(trial.case, [other]), [reply], judge_reply(other, reply)) for other, reply in later)
-            alone = next(one for one in calls if failed(one.checks))
-            wrong = [check for check in alone.checks if check.status == "fail" and check.level == "MUST"]
-            found.append(Symptom(alone, wrong, checks, requests))
-        else:
-            found.append(Symptom(trial, checks, checks, requests if name in _ACROSS_CALLS else requests[:1]))
-    return found
+@dataclass(frozen=True, kw_only=True)
+class Cause:
+    """What a diagnosis concludes about some symptoms. ``known`` is false if it could not name a cause."""
+
+    id: str
+    title: str
+    fix: str = ""
+    evidence: str = ""
+    known: bool = True
 
 
-def diagnose(
-    failures: Sequence[Symptom], passes: Sequence[Trial], session: Session | None
-) -> list[tuple[Cause, list[Symptom]]]:
-    """Group symptoms, which come smallest first, by cause and level. ``passes`` are counter-evidence."""
+Diagnosis = list[tuple[Cause, list[Symptom]]]
+
+
+def diagnose(failures: Sequence[Symptom], passes: Sequence[Trial], session: Session | None) -> Diagnosis:
+    """Group symptoms, which come smallest first, by cause and level. ``passes`` are counter-evidence.
+
+    It raises nothing. If a search goes wrong, its symptoms are left unexplained.
+    """
     groups: dict[tuple[str, str], list[Symptom]] = defaultdict(list)
     for symptom in failures:
-        groups[symptom.case.operation, symptom.checks[0].level].append(symptom)
+        groups[symptom.trial.plan.operation, symptom.rule.level].append(symptom)
     found = []
-    with np.errstate(all="ignore"):
-        for (operation, _), group in groups.items():
-            right = [trial for trial in passes if trial.case.operation == operation]
-            found += _Search(operation, right, session).causes(group)
+    for (operation, _), group in groups.items():
+        plain = [symptom for symptom in group if _is_plain(symptom)]
+        hard = [symptom for symptom in group if not _is_plain(symptom)]
+        found += [(Cause(id=rule.name, title=rule.failure, fix=rule.fix), some) for rule, some in _by_rule(plain)]
+        right = [trial for trial in passes if trial.plan.operation == operation]
+        try:
+            with np.errstate(all="ignore"):
+                found += _Search(operation, right, session).causes(hard)
+        except Exception as error:
+            found += _unexplained(hard, f"the search for it stopped on {describe(error)}")
     return found
+
+
+def _is_plain(symptom: Symptom) -> bool:
+    """Whether the failed requirement says all there is to say."""
+    return bool(symptom.aspect.fix)
+
+
+def _by_rule(failures: list[Symptom]) -> list[tuple[Rule, list[Symptom]]]:
+    groups = defaultdict(list)
+    for symptom in failures:
+        groups[symptom.rule].append(symptom)
+    return list(groups.items())
+
+
+def _unexplained(failures: list[Symptom], why: str = "") -> Diagnosis:
+    def cause(rule: Rule) -> Cause:
+        evidence = f"The cause is unknown: {why or 'no model of a known fault explains these answers'}."
+        if rule is ANSWERS and not why:
+            evidence = "The cause is unknown, beyond the message below."
+        return Cause(id=f"unexplained-{rule.name}", title=rule.failure, evidence=evidence, known=False)
+
+    return [(cause(rule), some) for rule, some in _by_rule(failures)]
 
 
 def _sample(items: Sequence[T], most: int = _SAMPLE) -> list[T]:
-    return list(items[:: -(-len(items) // most) or 1])
+    step = max(1, math.ceil(len(items) / most))
+    return list(items[::step])
 
 
 class _Search:
@@ -76,76 +111,62 @@ class _Search:
         self.passes = passes
         self.lab, self.thorough = Lab(session), Lab(session, thorough=True)
         self._memo: dict[tuple[str, Symptom], str | None] = {}
-        self._modelled: dict[tuple[str, int], Trial] = {}
+        self._modelled: dict[tuple[str, Trial], Trial] = {}
 
-    def causes(self, failures: list[Symptom]) -> list[tuple[Cause, list[Symptom]]]:
-        found = []
-        by_rule: dict[tuple[str, bool], list[Symptom]] = defaultdict(list)
-        pending: list[Symptom] = []
-        for symptom in failures:
-            (by_rule[symptom.checks[0].requirement, True] if _is_plain(symptom) else pending).append(symptom)
-        tries: Counter[tuple[str, ...]] = Counter()
+    def causes(self, failures: list[Symptom]) -> Diagnosis:
+        found, unexplained, pending = [], [], list(failures)
+        tries: Counter[object] = Counter()
         while pending:
             first = pending[0]
-            kind = (
-                *(check.requirement for check in first.checks),
-                type(first.reply).__name__,
-                str(first.problem.n > _LARGE),
-            )
-            fault, explained = self._explain(pending, not tries[kind]) if tries[kind] < _SEARCHES else (None, [])
-            if fault is None:
-                tries[kind] += _SEARCHES if first.problem.n > _LARGE or first.fatal else 1
-                by_rule[first.checks[0].requirement, False].append(pending.pop(0))
+            large = first.problem.n > _LARGE
+            kind = (*(ruling.rule for ruling in first.rulings), type(first.reply), large)
+            best = self._explain(pending, restart=not tries[kind]) if tries[kind] < _SEARCHES else None
+            if best is None:
+                tries[kind] += _SEARCHES if large or first.fatal else 1
+                unexplained.append(pending.pop(0))
                 continue
+            fault, explained = best
             evidence = (fault.sign and fault.sign(first, self.thorough)) or self._evidence(fault, first)
-            found.append((Cause(fault.id, fault.title, fault.fix, evidence or ""), explained))
+            found.append((Cause(id=fault.id, title=fault.title, fix=fault.fix, evidence=evidence or ""), explained))
             self.faults.remove(fault)
             done = set(explained)
             pending = [symptom for symptom in pending if symptom not in done]
-        for (requirement, plain), group in by_rule.items():
-            rule = BY_ID[requirement]
-            unknown = "The cause is unknown, beyond the message below." if rule.name == "answers" else _UNKNOWN
-            if plain:
-                found.append((Cause(rule.name, rule.failure, rule.fix), group))
-            else:
-                found.append((Cause(f"unexplained-{rule.name}", rule.failure, evidence=unknown), group))
-        return found
+        return found + _unexplained(unexplained)
 
-    def _explain(self, pending: list[Symptom], restart: bool) -> tuple[Fault | None, list[Symptom]]:
+    def _explain(self, pending: list[Symptom], *, restart: bool) -> tuple[Fault, list[Symptom]] | None:
+        """The best fault for the first symptom, with all that it explains. ``restart`` allows new processes."""
         first, sample = pending[0], [pending[0], *_sample([s for s in pending[1:] if s.problem.n <= _LARGE])]
         candidates = [fault for fault in self.faults if self._evidence(fault, first)]
         scores = [self._support(fault, sample, len(pending)) for fault in candidates]
         if any(scores):
             best = candidates[scores.index(max(scores))]
             return best, [symptom for symptom in pending if self._evidence(best, symptom)]
-        # A restart for every failure would take too long, so a few stand for all of their kind.
         history = next((fault for fault in self.faults if fault.id == "history"), None)
         if restart and history and history.sign and not first.fatal:
-            alike = [symptom for symptom in pending if symptom.aspect == first.aspect]
-            if all(history.sign(symptom, self.thorough) for symptom in _sample(alike)[:4]):
+            alike = [symptom for symptom in pending if symptom.aspect is first.aspect]
+            if all(history.sign(symptom, self.thorough) for symptom in _sample(alike)[:_RESTARTS]):
                 return history, alike
-        return None, []
+        return None
 
     def _support(self, fault: Fault, sample: list[Symptom], failures: int) -> float:
         """How many sampled failures a fault explains; 0 if the target contradicts most of what its model predicts."""
         agreed = sum(bool(self._evidence(fault, symptom)) for symptom in sample)
         if fault.sign and not fault.either:
             return agreed
-        passes = _sample(self.passes, 5 * _SAMPLE)
-        differ = sum(failed(self._model(fault, symptom.trial).checks) for symptom in sample) - agreed
-        absent = sum(failed(self._model(fault, trial).checks) for trial in passes)
+        passes = _sample(self.passes, _PASS_SAMPLE)
+        differ = sum(failed(self._model(fault, symptom.trial).rulings) for symptom in sample) - agreed
+        absent = sum(failed(self._model(fault, trial).rulings) for trial in passes)
         # Both samples are scaled to the cases that they stand for.
         contradicted = absent * len(self.passes) / max(len(passes), 1) > agreed * failures / len(sample)
         if (contradicted or differ > 2 * agreed) and not (fault.sign and fault.sign(sample[0], self.lab)):
             return 0
-        return agreed - (differ + absent) / 1000
+        return agreed - _TIE_BREAK * (differ + absent)
 
     def _model(self, fault: Fault, trial: Trial) -> Trial:
-        key = fault.id, id(trial)
-        if key not in self._modelled:
+        if (fault.id, trial) not in self._modelled:
             replies = [call(fault.model, request) for request in trial.plan.requests]
-            self._modelled[key] = Trial(trial.plan, replies, judge(trial.plan, replies))
-        return self._modelled[key]
+            self._modelled[fault.id, trial] = Trial.of(trial.plan, replies)
+        return self._modelled[fault.id, trial]
 
     def _evidence(self, fault: Fault, symptom: Symptom) -> str | None:
         if (fault.id, symptom) not in self._memo:
@@ -155,19 +176,21 @@ class _Search:
 
     def _same_miss(self, fault: Fault, symptom: Symptom) -> bool:
         """Ratios do not depend on the basis, so they compare two wrong answers where coordinates cannot."""
-        if symptom.aspect == "accuracy" or symptom.problem.n > CHEAP_UP_TO:
+        if symptom.aspect is ACCURACY or symptom.problem.n > CHEAP_UP_TO:
             return False
-        model = self._model(fault, symptom.trial)
-        if not math.isclose(_size(model), _size(symptom.trial), rel_tol=1e-3, abs_tol=1e-5 + symptom.problem.eps**0.5):
+        model, trial = self._model(fault, symptom.trial), symptom.trial
+        noise = _NO_SIZE + math.sqrt(symptom.problem.precision.eps)
+        if not math.isclose(_size(model), _size(trial), rel_tol=_SAME_SIZE, abs_tol=noise):
             return False
-        modelled = {check.requirement: check for check in model.checks}
+        modelled = {ruling.rule: ruling for ruling in model.rulings}
         shared = [
-            (check, modelled[check.requirement])
-            for check in symptom.trial.checks
-            if check.requirement in modelled and aspect(check) == symptom.aspect
+            (ruling, modelled[ruling.rule])
+            for ruling in trial.rulings
+            if ruling.rule in modelled and aspect(ruling) is symptom.aspect
         ]
-        return symptom.checks[0].requirement in modelled and all(
-            (ours.status, ours.ratio) == (theirs.status, theirs.ratio) and (ours.ratio or ours.detail == theirs.detail)
+        return symptom.rule in modelled and all(
+            (ours.status, ours.ratio) == (theirs.status, theirs.ratio)
+            and (ours.ratio or _outline(trial.replies[ours.call - 1]) == _outline(model.replies[theirs.call - 1]))
             for ours, theirs in shared
             if "fail" in (ours.status, theirs.status)
         )
@@ -179,6 +202,11 @@ def _size(trial: Trial) -> float:
     return 0.0 if Y is None else norm(np.nan_to_num(shifted(Y.real, trial.problem.magnitude)))
 
 
-def _is_plain(symptom: Symptom) -> bool:
-    """Whether the failed requirement says all there is to say."""
-    return symptom.aspect != "answer" and bool(BY_ID[symptom.checks[0].requirement].fix)
+def _outline(reply: Reply) -> object:
+    """What two failures without a ratio must share: the target's own message, or the shape and its bad columns."""
+    if not isinstance(reply, Answer):
+        return type(reply), getattr(reply, "message", "")
+    return [
+        (A.shape, A.dtype.kind, np.isfinite(np.atleast_2d(A)).all(axis=0).tolist())
+        for A in list(reply.values.values())[:1]
+    ]

@@ -1,7 +1,6 @@
 """Running the experiment on its subjects, and on the targets that they are compared with."""
 
 import contextlib
-import math
 from pathlib import Path
 
 from mdscheck import ix
@@ -18,9 +17,10 @@ from mdscheck.experiment.outcome import (
     Subject,
 )
 from mdscheck.experiment.probe import Probe
+from mdscheck.judging.examiner import examining
 from mdscheck.report import Verdict
 from mdscheck.support import version
-from mdscheck.targets.resolve import resolve
+from mdscheck.support.defaults import TIMEOUT
 
 PREDICTIONS = stated.FOLDER / "predictions.yaml"
 RECORDING = stated.FOLDER / "ix-recording.jsonl"
@@ -29,20 +29,15 @@ _EMULATOR = "A Python emulator that performs IX's floating-point operations in I
 _REMEDY = "py:mdscheck.ix:Remedied"
 
 
-def run(target: str | None = None, *, timeout: float = 30.0, predictions: Path = PREDICTIONS) -> Experiment:
+def run(target: str | None = None, *, timeout: float = TIMEOUT, predictions: Path = PREDICTIONS) -> Experiment:
     """Try the predictions on a target or, with none, on the emulator and on the recording of the real IX."""
-    if not 0 < timeout < math.inf:
-        raise MdscheckError(f"timeout must be a positive number of seconds, not {timeout!r}")
     plan, cases = stated.read(predictions)
     with contextlib.ExitStack() as stack:
         probes: dict[str, Probe] = {}
 
         def probe(spec: str) -> Probe:
             if spec not in probes:
-                session = stack.enter_context(resolve(spec, None, timeout)).session()
-                stack.callback(session.close)
-                session.start()
-                probes[spec] = Probe(session, cases)
+                probes[spec] = Probe(stack.enter_context(examining(spec, None, timeout)), cases)
             return probes[spec]
 
         specs = {"emulator": "ix", "recording": f"replay:{RECORDING}"} if target is None else {"target": target}

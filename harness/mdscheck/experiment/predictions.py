@@ -9,13 +9,12 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from mdscheck.cases.case import Case
+from mdscheck.cases.case import AnyCase
 from mdscheck.cases.expressions import evaluate
-from mdscheck.cases.loader import builtin_folder, load
+from mdscheck.cases.loader import builtin_folder
 from mdscheck.experiment import quantities
-from mdscheck.operations import PROBLEMS
-from mdscheck.operations.rules import BY_ID
-from mdscheck.protocol.conventions import Conventions
+from mdscheck.judging.selection import load_cases
+from mdscheck.operations import OPERATIONS, requirements
 from mdscheck.protocol.messages import Answer
 from mdscheck.support.yamlfile import Document, Place
 from mdsref.numbers import Array
@@ -32,6 +31,8 @@ class _Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Prediction(_Strict, frozen=True):
+    """A claim that a quantity has a value, within a tolerance, on each of some cases."""
+
     claim: str
     cases: CaseIds
     quantity: str
@@ -40,11 +41,14 @@ class Prediction(_Strict, frozen=True):
 
 
 class Step(_Strict, frozen=True):
+    """One step of the lesson. It holds if all its predictions do."""
+
     title: str
     predictions: Annotated[list[Prediction], Meta(min_length=1)]
 
     @property
     def cases(self) -> list[str]:
+        """The ids that its predictions use, each once."""
         return list(dict.fromkeys(case for prediction in self.predictions for case in prediction.cases))
 
 
@@ -60,27 +64,36 @@ class Collapse(_Strict, frozen=True):
 
 
 class Span(_Strict, frozen=True):
+    """Exponents from ``first`` to ``last``, inclusive."""
+
     first: Exponent
     last: Exponent
     step: Annotated[int, Meta(ge=1)] = 1
 
 
 class Sweep(_Strict, frozen=True):
+    """Cases by their titles, and the powers of two to scale them by."""
+
     shapes: dict[str, str]
     exponents: list[Span]
 
     @property
     def shifts(self) -> list[int]:
+        """All the exponents, ascending."""
         return sorted({e for span in self.exponents for e in range(span.first, span.last + 1, span.step)})
 
 
 class Shortcoming(_Strict, frozen=True):
+    """A SHOULD that some cases are said to fail."""
+
     title: str
     requirement: str
     cases: CaseIds
 
 
 class Predictions(_Strict, frozen=True):
+    """A whole predictions file."""
+
     version: Literal[1]
     source: str
     steps: list[Step]
@@ -96,11 +109,11 @@ def numbers(texts: Any) -> Array:
     return np.array([numbers(text) for text in texts])
 
 
-def read(path: Path) -> tuple[Predictions, dict[str, Case]]:
+def read(path: Path) -> tuple[Predictions, dict[str, AnyCase]]:
     """The predictions, checked so that a faulty one is never taken for a refuted one, and the cases by id."""
     document = Document.read(path)
     predictions = document.convert(Predictions, VERSION)
-    cases = {case.id: case for case in load()}
+    cases = {case.id: case for case in load_cases()}
     for place, cause in _Audit(document, cases).faults(predictions):
         raise document.error(place, cause)
     return predictions, cases
@@ -109,7 +122,7 @@ def read(path: Path) -> tuple[Predictions, dict[str, Case]]:
 @dataclass(frozen=True)
 class _Audit:
     document: Document
-    cases: dict[str, Case]
+    cases: dict[str, AnyCase]
 
     def faults(self, predictions: Predictions) -> Iterator[tuple[Place, str]]:
         for i, step in enumerate(predictions.steps):
@@ -129,7 +142,7 @@ class _Audit:
         for i, shortcoming in enumerate(predictions.shortcomings):
             for id in shortcoming.cases:
                 self._case(id, ("shortcomings", i, "cases"))
-            if shortcoming.requirement not in BY_ID:
+            if shortcoming.requirement not in requirements():
                 yield ("shortcomings", i, "requirement"), f"unknown requirement {shortcoming.requirement!r}"
 
     def _prediction(self, prediction: Prediction, place: Place) -> Iterator[tuple[Place, str]]:
@@ -140,7 +153,7 @@ class _Audit:
             case = self._case(id, (*place, "cases"))
             if prediction.quantity not in (known := quantities.names(case.operation)):
                 yield (*place, "quantity"), f"the quantities of {id} are: {', '.join(known) or 'none'}"
-            problem = PROBLEMS[case.operation].of(case, Conventions())
+            problem = OPERATIONS[case.operation].problem_of(case)
             if problem.defect and (prediction.quantity != "coordinates" or problem.args["k"] < 1):
                 yield (*place, "quantity"), f"{id} is invalid: only coordinates, with k ≥ 1, can be predicted"
             blank = Answer({"Y": np.zeros((problem.n, 0)), "eigenvalues": np.zeros(problem.n)})
@@ -148,7 +161,7 @@ class _Audit:
             if value.shape != shape:
                 yield (*place, "value"), f"the value has shape {value.shape}, and {id} needs {shape}"
 
-    def _case(self, id: str, place: Place) -> Case:
+    def _case(self, id: str, place: Place) -> AnyCase:
         if id not in self.cases:
             raise self.document.error(place, f"no built-in case has the id {id!r}")
         return self.cases[id]

@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from mdscheck.cases.case import Case
+from mdscheck.cases.case import AnyCase
 from mdscheck.experiment.outcome import Judgement, Observation, Point
 from mdscheck.experiment.predictions import Collapse, Prediction, numbers
 from mdscheck.experiment.quantities import measure, signed_like
-from mdscheck.judging.trial import Plan, Trial, attempt
-from mdscheck.operations import PROBLEMS
-from mdscheck.operations.problem import Problem
-from mdscheck.protocol.conventions import Conventions
-from mdscheck.protocol.messages import Answer, Crash, Refusal, Session, Unrecorded
+from mdscheck.judging.examiner import Examiner
+from mdscheck.judging.plan import Plan
+from mdscheck.judging.trial import Trial, flaw
+from mdscheck.operations.problem import AnyProblem
+from mdscheck.protocol.messages import Answer, Crash, Refusal, Unrecorded
 from mdsref.numbers import Array
 
 
@@ -30,12 +30,12 @@ class NoValue(Exception):
 class Probe:
     """Each case is asked once, so that a prediction and the conformance checks see the same answer."""
 
-    def __init__(self, session: Session, cases: dict[str, Case]) -> None:
-        self.hello, self._ask, self._cases = session.hello, session.ask, cases
-        self._conventions = self.hello.declared()
+    def __init__(self, examiner: Examiner, cases: dict[str, AnyCase]) -> None:
+        self.hello, self._examiner, self._cases = examiner.hello, examiner, cases
         self._trials: dict[str, Trial] = {}
 
     def observe(self, prediction: Prediction, id: str) -> Observation:
+        """What the target's answer to the case with this id makes of a prediction."""
         try:
             seen = _measured(prediction.quantity, self._trial(id), float(self._cases[id].number("scale", 1)))
         except NoValue as lack:
@@ -45,8 +45,9 @@ class Probe:
         return _compared(id, seen, value, prediction.tolerance)
 
     def judgement(self, id: str, requirement: str | None = None) -> Judgement:
+        """The checks on the same answer: all of them, or those of one requirement."""
         try:
-            checks = self._trial(id).checks
+            checks = [ruling.cited(self._cases[id].operation) for ruling in self._trial(id).rulings]
         except NoValue:
             checks = []
         return Judgement(id, [check for check in checks if requirement in (None, check.requirement)])
@@ -82,27 +83,30 @@ class Probe:
                 trial = self._attempt(id, problem.rescaled(exponent))
             except NoValue:
                 continue
-            deciding = [check for check in trial.checks if check.level == "MUST"] or trial.checks
-            digits = [check.digits for check in deciding if check.digits is not None]
-            right = bool(digits) and not any(check.status == "fail" for check in deciding)
+            deciding = [ruling for ruling in trial.rulings if ruling.rule.level == "MUST"] or trial.rulings
+            digits = [ruling.digits for ruling in deciding if ruling.digits is not None]
+            right = bool(digits) and not any(ruling.status == "fail" for ruling in deciding)
             points.append(Point(exponent, min(digits, default=0.0), right))
         return points
 
-    def _problem(self, id: str) -> Problem:
+    def _plan(self, id: str) -> Plan:
         case = self._cases[id]
-        return PROBLEMS[case.operation].of(case, self._conventions.get(case.operation, Conventions()))
+        return Plan.of(case, self._examiner.conventions.get(case.operation))
+
+    def _problem(self, id: str) -> AnyProblem:
+        return self._plan(id).problems[0]
 
     def _trial(self, id: str) -> Trial:
         if id not in self._trials:
             self._trials[id] = self._attempt(id, self._problem(id))
         return self._trials[id]
 
-    def _attempt(self, id: str, problem: Problem) -> Trial:
-        if problem.operation not in self.hello.operations:
-            raise NoValue(f"the target does not serve {problem.operation}", asked=False)
-        trial = attempt(Plan(self._cases[id], [problem]), self.hello, self._ask)
+    def _attempt(self, id: str, problem: AnyProblem) -> Trial:
+        if problem.signature.name not in self.hello.operations:
+            raise NoValue(f"the target does not serve {problem.signature.name}", asked=False)
+        trial = self._examiner.attempt(self._plan(id).only(problem))
         if not trial.replies:
-            raise NoValue(trial.checks[0].detail, asked=False)
+            raise NoValue(trial.rulings[0].detail, asked=False)
         if isinstance(trial.replies[0], Unrecorded):
             raise NoValue("the recording has no answer", asked=False)
         return trial
@@ -113,13 +117,8 @@ def _measured(quantity: str, trial: Trial, scale: float) -> Array:
     if isinstance(reply, Refusal | Crash):
         raise NoValue(f"{'refused' if isinstance(reply, Refusal) else 'crashed'}: {reply.message}")
     assert isinstance(reply, Answer)
-    for name in problem.outputs:
-        if name not in reply.values:
-            raise NoValue(f"the answer has no {name!r}")
-        if reply.values[name].dtype.kind == "c" or not np.isfinite(reply.values[name]).all():
-            raise NoValue(f"{name} is not real and finite")
-    if flaw := problem.misshapen(reply.values):
-        raise NoValue(flaw)
+    if unusable := flaw(problem, reply):
+        raise NoValue(unusable)
     value = measure(quantity, problem, reply, scale)
     if not np.isfinite(value).all():
         raise NoValue("the answer is too large to measure")

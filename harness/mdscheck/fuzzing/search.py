@@ -13,24 +13,28 @@ from pathlib import Path
 
 import hypothesis
 import yaml
-from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
 
-from mdscheck.cases.case import Case
+from mdscheck.cases.case import AnyCase
 from mdscheck.cases.format import VERSION
-from mdscheck.cases.loader import parse
 from mdscheck.errors import MdscheckError
-from mdscheck.fuzzing.strategies import ENTRIES, Entry
-from mdscheck.judging.trial import Plan, attempt
-from mdscheck.operations.problem import failed
-from mdscheck.protocol.conventions import Conventions
-from mdscheck.running.runner import Progress, started
+from mdscheck.fuzzing.strategies import entries
+from mdscheck.judging.examiner import examining
+from mdscheck.judging.selection import parse_cases
+from mdscheck.operations import OPERATIONS
+from mdscheck.operations.drawing import Drawn
+from mdscheck.operations.rulings import failed
+from mdscheck.running.runner import Progress
+from mdscheck.support.defaults import FUZZ_TIMEOUT
 from mdscheck.support.output import write
-from mdscheck.targets.resolve import resolve
 
 DEFAULT_EXAMPLES = 2000
 DEFAULT_SECONDS = 35.0
 SHRINK_SECONDS = 10.0
+"""With the default search, this keeps a whole run under a minute."""
+_UNLIMITED = 10**9
+_LONGEST_BAR = 200_000
+"""The total that a progress bar shows when only time limits the search."""
 
 
 @dataclass(frozen=True)
@@ -52,15 +56,15 @@ class _OutOfTime(BaseException):
 
 def explore(
     operations: Sequence[str],
-    fails: Callable[[Case], bool],
+    fails: Callable[[AnyCase], bool],
     *,
     seed: int,
     examples: int,
     seconds: float = math.inf,
-) -> tuple[int, Entry | None]:
+) -> tuple[int, Drawn | None]:
     """How many valid cases were tried before the first failure, and the smallest failing entry."""
     deadline, tried = time.monotonic() + seconds, 0
-    smallest: Entry | None = None
+    smallest: Drawn | None = None
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -73,17 +77,18 @@ def explore(
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    @hypothesis.given(st.one_of([ENTRIES[op].map(({"operation": op}).__or__) for op in operations]))
-    def search(entry: Entry) -> None:
+    @hypothesis.given(entries(operations))
+    def search(entry: Drawn) -> None:
         nonlocal tried, smallest
         if time.monotonic() > deadline + (SHRINK_SECONDS if smallest else 0):
             raise _OutOfTime
-        (case,) = parse("fuzz", json.dumps({"version": VERSION, "cases": [{"id": "fuzz", **entry}]}))
+        (case,) = parse_cases("fuzz", json.dumps({"version": VERSION, "cases": [{"id": "fuzz", **entry}]}))
         try:
-            hypothesis.assume(not Plan.of(case, Conventions()).problems[0].defect)
+            hypothesis.assume(not OPERATIONS[case.operation].problem_of(case).defect)
         except MdscheckError:
             hypothesis.reject()
-        tried += smallest is None
+        if smallest is None:
+            tried += 1
         if fails(case):
             smallest = entry
             raise _Failure
@@ -102,29 +107,30 @@ def fuzz(
     out: str | Path = "fuzz-cases",
     examples: int | None = None,
     seconds: float | None = None,
-    timeout: float = 10.0,
+    timeout: float = FUZZ_TIMEOUT,
     progress: Progress | None = None,
 ) -> Outcome:
-    for name, value in {"examples": examples, "seconds": seconds, "timeout": timeout}.items():
+    """Search for a MUST failure of a target, and save it under ``out``. The options are those of ``mdscheck fuzz``."""
+    for name, value in {"examples": examples, "seconds": seconds}.items():
         if value is not None and not value > 0:
             raise MdscheckError(f"{name} must be positive, not {value!r}")
     seed = secrets.randbelow(10**6) if seed is None else seed
     seconds = seconds or (math.inf if examples else DEFAULT_SECONDS)
-    examples = examples or (DEFAULT_EXAMPLES if seconds == DEFAULT_SECONDS else 10**9)
-    with resolve(target, operation, timeout) as resolved, started(resolved, 1) as ((session,), _):
-        if resolved.spec.startswith("replay:"):
-            raise MdscheckError("a recording cannot answer new inputs, so it cannot be fuzzed")
-        hello, conventions, asked = session.hello, session.hello.declared(), 0
+    examples = examples or (DEFAULT_EXAMPLES if seconds == DEFAULT_SECONDS else _UNLIMITED)
+    if isinstance(target, str) and target.startswith("replay:"):
+        raise MdscheckError("a recording cannot answer new inputs, so it cannot be fuzzed")
+    with examining(target, operation, timeout) as examiner:
+        hello, asked = examiner.hello, 0
         operations = [op for op in hello.operations if operation in (None, op)]
         if not operations:
             raise MdscheckError(f"{hello.name} serves {', '.join(hello.operations)}, and not {operation}")
 
-        def fails(case: Case) -> bool:
+        def fails(case: AnyCase) -> bool:
             nonlocal asked
             asked += 1
             if progress:
-                progress(hello.name, asked, max(asked, min(examples, 100 * DEFAULT_EXAMPLES)))
-            return failed(attempt(Plan.of(case, conventions[case.operation]), hello, session.ask).checks)
+                progress(hello.name, asked, max(asked, min(examples, _LONGEST_BAR)))
+            return failed(examiner.examine(case).rulings)
 
         with tempfile.TemporaryDirectory() as home:  # so that no .hypothesis folder is left behind
             set_hypothesis_home_dir(home)
@@ -135,7 +141,7 @@ def fuzz(
     return Outcome(seed, tried, None if entry is None else _save(entry, Path(out), seed))
 
 
-def _save(entry: Entry, folder: Path, seed: int) -> Path:
+def _save(entry: Drawn, folder: Path, seed: int) -> Path:
     name = f"{entry['operation']}-{hashlib.sha256(json.dumps(entry).encode()).hexdigest()[:8]}"
     case = {
         "id": f"fuzz/{name}",

@@ -8,11 +8,30 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from mdscheck.cases.case import Case
-from mdscheck.cases.loader import load
+from mdscheck.cases import loader
+from mdscheck.cases.case import AnyCase
+from mdscheck.cases.entries import Formats
 from mdscheck.errors import MdscheckError
 from mdscheck.judging.audit import audit
-from mdscheck.operations.rules import OPERATIONS
+from mdscheck.operations import OPERATIONS
+from mdscheck.support.yamlfile import Document
+
+Paths = str | Path | Sequence[str | Path] | None
+"""Case files and folders as a caller may give them. None stands for the built-in suite."""
+
+
+def _formats() -> Formats:
+    return {name: operation.entry_type for name, operation in OPERATIONS.items()}
+
+
+def load_cases(paths: Sequence[str | Path] = ()) -> list[AnyCase]:
+    """The cases in these files and folders, or with none given the built-in suite."""
+    return loader.load(_formats(), paths)
+
+
+def parse_cases(name: str, text: str) -> list[AnyCase]:
+    """The cases in the text of a case file. Errors call it ``name``."""
+    return loader.cases_in([Document(name, text)], _formats())
 
 
 def matches(case_id: str, pattern: str) -> bool:
@@ -21,6 +40,7 @@ def matches(case_id: str, pattern: str) -> bool:
 
 
 def parse_shard(text: str | None) -> tuple[int, int]:
+    """The numbers in a text such as 2/3. None is the whole run, 1/1."""
     match = re.fullmatch(r"([0-9]{1,4})/([0-9]{1,4})", text or "1/1")
     if not match or not 1 <= int(match[1]) <= int(match[2]):
         raise MdscheckError(f"shard must be I/N with I from 1 to N, such as 2/3, not {text!r}")
@@ -36,38 +56,40 @@ def in_shard(case_id: str, shard: tuple[int, int]) -> bool:
 class Suite:
     """``everything`` is what was loaded, and ``chosen`` what the filters leave of it."""
 
-    everything: list[Case]
-    chosen: list[Case]
+    everything: list[AnyCase]
+    chosen: list[AnyCase]
     paths: tuple[str, ...] = ()
 
     @classmethod
     def select(
         cls,
-        cases: str | Path | Sequence[str | Path] | None = None,
+        cases: Paths = None,
         operation: str | None = None,
         pattern: str | None = None,
     ) -> "Suite":
+        """Load the cases, and choose those of this operation whose ids match the pattern. There must be some."""
         if operation not in (None, *OPERATIONS):
             raise MdscheckError(f"operation must be one of {', '.join(OPERATIONS)}, not {operation!r}")
         paths = (str(cases),) if isinstance(cases, str | Path) else tuple(map(str, cases or ()))
-        everything = load(paths)
+        everything = load_cases(paths)
         chosen = [
             case
             for case in everything
             if operation in (None, case.operation) and (not pattern or matches(case.id, pattern))
         ]
         if not chosen:
-            filters = [f"the operation {operation}"] * bool(operation) + [f"the pattern {pattern!r}"] * bool(pattern)
-            raise MdscheckError(f"no case is selected{' by ' * bool(filters)}{' and '.join(filters)}")
+            filters = [operation and f"the operation {operation}", pattern and f"the pattern {pattern!r}"]
+            by = " and ".join(filter(None, filters))
+            raise MdscheckError(f"no case is selected by {by}" if by else "no case is selected")
         return cls(everything, chosen, paths)
 
     @cached_property
-    def known(self) -> list[Case]:
+    def known(self) -> list[AnyCase]:
         """The cases that a baseline may name. Running other cases in place of the suite only filters it out."""
         ids = {case.entry.id for case in self.everything}
-        return self.everything + [case for case in (load() if self.paths else ()) if case.entry.id not in ids]
+        return self.everything + [case for case in (load_cases() if self.paths else ()) if case.entry.id not in ids]
 
-    def audit(self, cases: Sequence[Case]) -> None:
+    def audit(self, cases: Sequence[AnyCase]) -> None:
         """Users' cases are checked in full. The tests do that for the built-in ones."""
         for case in cases:
             if self.paths or case.entry.expect:

@@ -1,15 +1,24 @@
-"""The operations. A new one is a module here, a row in `host.RESULTS`, and its requirements."""
+"""The operations. A new one is a module with an `Operation` record, named at the end of this file."""
 
-from mdscheck.operations.classical import Classical
-from mdscheck.operations.eigen import Eigen
-from mdscheck.operations.features import Features
-from mdscheck.operations.isomap import Isomap
-from mdscheck.operations.isotonic import Isotonic
-from mdscheck.operations.metric import Metric
-from mdscheck.operations.nonmetric import Nonmetric
-from mdscheck.operations.problem import Problem
-from mdscheck.operations.procrustes import Procrustes
+from mdscheck.operations import classical, eigen, features, isomap, isotonic, metric, nonmetric, procrustes
+from mdscheck.operations.record import Operation
+from mdscheck.operations.rules import Rule
 
-PROBLEMS: dict[str, type[Problem]] = {
-    kind.operation: kind for kind in (Classical, Features, Eigen, Metric, Nonmetric, Isotonic, Procrustes, Isomap)
-}
+OPERATIONS: dict[str, Operation] = {}
+
+
+def register(operation: Operation) -> None:
+    """Make an operation known to every command. Raises ValueError if its record is not sound."""
+    operation.check()
+    if operation.name in OPERATIONS:
+        raise ValueError(f"operation {operation.name!r}: the name is taken")
+    OPERATIONS[operation.name] = operation
+
+
+def requirements() -> dict[str, Rule]:
+    """The rules of all operations, by their permanent ids."""
+    return {id: rule for operation in OPERATIONS.values() for id, rule in operation.requirements.items()}
+
+
+for _module in (classical, features, eigen, metric, nonmetric, isotonic, procrustes, isomap):
+    register(_module.OPERATION)

@@ -1,81 +1,121 @@
 """``classical(D, k)``: the classical map of a table."""
 
-from typing import Self
-
-import numpy as np
+from typing_extensions import override
 
 from mdscheck.cases import inputs
-from mdscheck.cases.case import MAX_POINTS, Case
-from mdscheck.operations import validity
-from mdscheck.operations.gram.problem import GramProblem
-from mdscheck.operations.problem import SHOULD_LIMIT, SIMILAR, Problem, as_float
+from mdscheck.cases.case import Case
+from mdscheck.cases.format import Num, TableKeys
+from mdscheck.operations import drawing, validity
+from mdscheck.operations.gram.problem import GramProblem, map_signature
+from mdscheck.operations.gram.quantities import MAP_QUANTITIES
+from mdscheck.operations.gram.rules import MAP_RULES
+from mdscheck.operations.gram.tolerance import MapConventions, Tolerance
+from mdscheck.operations.gram.truth import MapTruth
+from mdscheck.operations.problem import SquareProblem
+from mdscheck.operations.record import Operation
+from mdscheck.operations.rules import NEAR_SYMMETRIC, Rule
+from mdscheck.operations.rulings import FULL_ACCURACY, Ruling, holds
 from mdscheck.protocol.messages import Answer, Args
-from mdscheck.report import Check
-from mdsref.bounds import Enclosure
+from mdsref.bounds import Doubles, Enclosure
 from mdsref.numbers import Array
 
+EUCLIDEAN = Rule(
+    name="euclidean",
+    level="MUST",
+    text="A reported statement that the table is Euclidean, or is not, is true.",
+    failure="the table is wrongly called Euclidean or non-Euclidean",
+)
+SIGNALS_NON_EUCLIDEAN = Rule(
+    name="signals-non-euclidean",
+    level="SHOULD",
+    text="Non-Euclidean input is signalled: by a negative eigenvalue, a fit below 1, a warning or a flag.",
+    failure="non-Euclidean input gets no signal",
+    fix="Return the negative eigenvalues, or warn when the smallest is negative beyond rounding.",
+)
+QUIET = Rule(
+    name="quiet",
+    level="SHOULD",
+    text="Plain Euclidean input draws no warning, since a warning that is always given signals nothing.",
+    failure="Euclidean input draws a warning",
+    fix="Judge by B's smallest eigenvalue relative to its largest, not by the signs of B's entries.",
+)
+
 CLEARLY = 1e-6
-"""An eigenvalue of this size relative to λ₁ is no accident of rounding."""
+"""An eigenvalue or a gap of this size relative to λ₁ is no accident of rounding."""
+_VISIBLY = 1e-9
+"""A negative eigenvalue or a lack of fit must be this large to count as a signal, and not as noise."""
 
 
-def dimensions(case: Case) -> int:
-    return case.integer("k", 2, low=-MAX_POINTS)
+class Keys(TableKeys, frozen=True):
+    """A table, and the number of axes."""
+
+    k: Num | None = None
 
 
-class SquareProblem(Problem):
-    """A problem whose main input has a row and a column for each object."""
+class Classical(SquareProblem[MapConventions], GramProblem[MapConventions]):
+    """Beside the map, it judges what the target says about whether the table is Euclidean."""
 
-    def umbrella(self) -> str | None:
-        exact = np.array_equal(self.main, self.main.T, equal_nan=True)
-        return super().umbrella() or (None if exact else "near-symmetric")
-
-    def relabelled(self, order: Array) -> Self:
-        return self.variant({self.scalable[0]: self.main[np.ix_(order, order)]})
-
-    def similar(self) -> Self:
-        changed = as_float(self.main).copy()
-        i, j = self.n // 2, self.n // 2 - 1
-        changed[i, j] = changed[j, i] = changed[i, j] * SIMILAR
-        return self.variant({self.scalable[0]: changed})
-
-
-class Classical(SquareProblem, GramProblem):
-    operation = "classical"
-    keys = inputs.TABLE_KEYS | {"k"}
     scalable = ("D",)
 
     @classmethod
-    def arguments(cls, case: Case, exact: bool = False) -> Args:
-        return {"D": inputs.table(case, exact), "k": dimensions(case)}
+    @override
+    def arguments(cls, case: Case[Keys], *, exact: bool = False) -> Args:
+        return {"D": inputs.table(case, exact=exact), "k": inputs.dimensions(case)}
 
+    @override
     def find_defect(self) -> str | None:
         return validity.table_defect(self.main) or validity.count_defect("k", self.k)
 
-    def distances(self, digits: int | None) -> Array:
+    @override
+    def _distances(self, digits: int | None) -> Array:
         D = validity.symmetrised(self.main)
         return D if digits else D.astype(float, copy=False)
 
-    def judge_with(self, known: Enclosure, answer: Answer) -> list[Check]:
-        return super().judge_with(known, answer) + self._signals(known, answer)
+    @override
+    def _rulings(
+        self, truth: MapTruth, known: Enclosure, Y: Doubles, answer: Answer, tolerance: Tolerance
+    ) -> list[Ruling]:
+        return super()._rulings(truth, known, Y, answer, tolerance) + _judge_signals(truth, known, answer, tolerance)
 
-    def _signals(self, known: Enclosure, answer: Answer) -> list[Check]:
-        """Where the table is clearly Euclidean, or clearly not, check what the target says of it."""
-        top, lowest, values = float(known.values[0]), float(known.values[-1]), answer.values
-        claim = bool(values["euclidean"].all()) if "euclidean" in values else None
-        if lowest < -max(CLEARLY * top, self.negligible(known)):
-            eigenvalues = values.get("eigenvalues", np.zeros(1)).real
-            signalled = (
-                bool(answer.warnings)
-                or claim is False
-                or eigenvalues.min(initial=0) < -1e-9 * eigenvalues.max(initial=0)
-                or ("fit" in values and values["fit"].real.sum() < 1 - 1e-9)
-            )
-            fact = f"B has the eigenvalue {lowest / top:.3g} λ₁"
-            checks = [self.holds("signals-non-euclidean", bool(signalled), f"{fact}, and nothing says so")]
-            return checks + ([] if claim is None else [self.holds("euclidean", not claim, f"{fact}")])
-        if not top or known.floor < -SHOULD_LIMIT * self.unit(known) or lowest < -self.gram.size * self.eps:
-            return []
-        checks = [] if claim is None else [self.holds("euclidean", claim, "B has no negative eigenvalue")]
-        if self.k < self.n and known.values[self.k - 1] > CLEARLY * top and not self.freedom():
-            checks.append(self.holds("quiet", not answer.warnings, f"it warns: {' '.join(answer.warnings[:1])}"))
-        return checks
+
+def _judge_signals(truth: MapTruth, known: Enclosure, answer: Answer, tolerance: Tolerance) -> list[Ruling]:
+    """Where the table is clearly Euclidean, or clearly not, check what the target says of it."""
+    top, lowest = float(known.values[0]), float(known.values[-1])
+    claim = bool(answer.values["euclidean"].all()) if "euclidean" in answer.values else None
+    rulings = []
+    if lowest < -max(CLEARLY * top, tolerance.negligible):
+        fact = f"B has the eigenvalue {lowest / top:.3g} λ₁"
+        signalled = claim is False or _hints_at_negatives(answer)
+        rulings.append(holds(SIGNALS_NON_EUCLIDEAN, ok=signalled, detail=f"{fact}, and nothing says so"))
+        if claim is not None:
+            rulings.append(holds(EUCLIDEAN, ok=not claim, detail=fact))
+    elif top and known.floor >= -FULL_ACCURACY * tolerance.unit and lowest >= -truth.gram.size * tolerance.eps:
+        if claim is not None:
+            rulings.append(holds(EUCLIDEAN, ok=claim, detail="B has no negative eigenvalue"))
+        has_axes = truth.k < truth.gram.n and known.values[truth.k - 1] > CLEARLY * top
+        if has_axes and not truth.tie(gap=CLEARLY * top, floor=tolerance.negligible):
+            rulings.append(holds(QUIET, ok=not answer.warnings, detail=f"it warns: {' '.join(answer.warnings[:1])}"))
+    return rulings
+
+
+def _hints_at_negatives(answer: Answer) -> bool:
+    eigenvalues, fit = answer.values.get("eigenvalues"), answer.values.get("fit")
+    if eigenvalues is not None and eigenvalues.real.min(initial=0) < -_VISIBLY * eigenvalues.real.max(initial=0):
+        return True
+    return bool(answer.warnings) or (fit is not None and bool(fit.real.sum() < 1 - _VISIBLY))
+
+
+def _strategy(draw: drawing.Draw) -> drawing.Drawn:
+    keys, n = drawing.table(draw)
+    return keys | drawing.axes(draw, n) | drawing.scale(draw)
+
+
+OPERATION = Operation(
+    signature=map_signature("classical", "D", "k"),
+    keys=Keys,
+    conventions=MapConventions,
+    problem=Classical,
+    rules=(NEAR_SYMMETRIC, *MAP_RULES, EUCLIDEAN, SIGNALS_NON_EUCLIDEAN, QUIET),
+    quantities=MAP_QUANTITIES,
+    strategy=_strategy,
+)

@@ -1,78 +1,126 @@
 """``eigen(B)``: all eigenvalues and eigenvectors of a symmetric matrix, judged by LAPACK's ratios."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
+from typing_extensions import override
 
 import mdsref
 from mdscheck.cases import inputs
 from mdscheck.cases.case import Case
-from mdscheck.operations import validity
-from mdscheck.operations.classical import SquareProblem
-from mdscheck.operations.problem import Quantities, listed, shifted
-from mdscheck.protocol.messages import Answer, Args
-from mdscheck.report import Check
+from mdscheck.cases.expressions import IRRATIONAL_DIGITS
+from mdscheck.cases.format import Matrix, TableKeys, Vector
+from mdscheck.operations import drawing, validity
+from mdscheck.operations.arrays import listed, shifted
+from mdscheck.operations.problem import Reference, SquareProblem
+from mdscheck.operations.record import Operation, Quantity
+from mdscheck.operations.rules import ACCURACY, NEAR_SYMMETRIC, ORTHOGONAL, Rule
+from mdscheck.operations.rulings import Ruling, accuracy, bounded
+from mdscheck.protocol.conventions import Conventions
+from mdscheck.protocol.messages import Answer, Args, Signature
 from mdsref import bounds
 from mdsref.numbers import Array, fractions
 
+VALUES = Rule(
+    name="values",
+    level="MUST",
+    text="The eigenvalues, in any order, are those of the matrix.",
+    failure="the eigenvalues are wrong",
+)
+RESIDUAL = Rule(
+    name="residual",
+    level="MUST",
+    text="BV = VΛ.",
+    failure="the vectors are not eigenvectors",
+)
 
-class Eigen(SquareProblem):
-    operation = "eigen"
-    keys = inputs.TABLE_KEYS | {"matrix"}
-    outputs = ("eigenvalues", "eigenvectors")
+
+class Keys(TableKeys, frozen=True):
+    """``matrix`` is taken as it is. Any other input stands for its Gram matrix."""
+
+    sources: ClassVar = (*TableKeys.sources, "matrix")
+
+    matrix: Matrix | None = None
+
+
+class Eigen(SquareProblem[Conventions]):
+    """The eigenvalues may come in any order."""
+
     scalable = ("B",)
 
     @classmethod
-    def arguments(cls, case: Case, exact: bool = False) -> Args:
-        """``matrix`` is taken as it is. Any other input stands for its Gram matrix."""
+    @override
+    def arguments(cls, case: Case[Keys], *, exact: bool = False) -> Args:
         if case.entry.matrix is not None:
-            return {"B": inputs.finished(case, case.matrix("matrix", exact))}
-        D = inputs.plain_table(case, exact)
+            return {"B": inputs.finished(case, case.matrix("matrix", exact=exact))}
+        D = inputs.plain_table(case, exact=exact)
         if defect := validity.table_defect(D.astype(float)):
             raise case.error((), f"there is no Gram matrix for {defect}; give any other matrix as 'matrix'")
-        return {"B": inputs.finished(case, fractions(mdsref.gram(D, 70).tolist()) if exact else bounds.gram(D))}
+        B = fractions(mdsref.gram(D, IRRATIONAL_DIGITS).tolist()) if exact else bounds.gram(D)
+        return {"B": inputs.finished(case, B)}
 
+    @override
     def find_defect(self) -> str | None:
         return validity.symmetric_defect(self.main)
 
+    @override
     def misshapen(self, values: dict[str, Array]) -> str | None:
         count, shape = values["eigenvalues"].size, values["eigenvectors"].shape
         if count == self.n and shape == (self.n, self.n):
             return None
         return f"{count} eigenvalues and vectors of shape {shape} for a matrix of order {self.n}"
 
-    def judge(self, answer: Answer) -> list[Check]:
+    @override
+    def judge(self, answer: Answer) -> list[Ruling]:
         B = shifted(validity.symmetrised(self.main), self.magnitude)
-        given, V = (
-            shifted(answer.values["eigenvalues"].ravel(), self.magnitude),
-            shifted(answer.values["eigenvectors"], 0),
-        )
+        given = shifted(answer.values["eigenvalues"].ravel(), self.magnitude)
+        V = shifted(answer.values["eigenvectors"], 0)
         known = bounds.enclose(B)
         size, ordered = float(abs(known.values).max()), np.sort(given)[::-1]
-        unit = self.n * self.eps * size
-        doubt = math.sqrt(self.n) * bounds.EPS * size
+        grain, limit = self.n * self.precision.eps, self.precision.limit
 
         miss = float(abs(ordered - known.values).max())
+        residual = float(np.linalg.norm(B @ V - V * given, 2))
+        skew = float(np.linalg.norm(V.T @ V - np.eye(self.n), 2))
 
         def both() -> str:
             have, want = (listed(values, self.magnitude) for values in (ordered, known.values))
             return f"the eigenvalues are {have}, and should be {want} (off by {miss / (size or 1):.2g} ‖B‖)"
 
-        residual = float(np.linalg.norm(B @ V - V * given, 2))
-        skew = float(np.linalg.norm(V.T @ V - np.eye(self.n), 2))
-        checks = [
-            self.bounded("values", miss, unit, size, both, doubt=known.radius),
-            self.bounded(
-                "residual",
+        rulings = [
+            bounded(VALUES, miss, unit=grain * size, limit=limit, size=size, detail=both, doubt=known.radius),
+            bounded(
+                RESIDUAL,
                 residual,
-                unit,
-                size,
-                lambda: f"‖BV − VΛ‖ is {residual / (size or 1):.2g} ‖B‖",
-                doubt=doubt,
+                unit=grain * size,
+                limit=limit,
+                size=size,
+                detail=lambda: f"‖BV − VΛ‖ is {residual / (size or 1):.2g} ‖B‖",
+                doubt=math.sqrt(self.n) * bounds.EPS * size,
             ),
-            self.bounded("orthogonal", skew, self.n * self.eps, 1, lambda: f"‖VᵀV − I‖ is {skew:.2g}"),
+            bounded(ORTHOGONAL, skew, unit=grain, limit=limit, size=1, detail=lambda: f"‖VᵀV − I‖ is {skew:.2g}"),
         ]
-        return checks + self.accuracy(checks)
+        return rulings + accuracy(rulings)
 
-    def truth(self, digits: int) -> Quantities:
+    @override
+    def reference(self, digits: int) -> Reference:
         return {"eigenvalues": lambda: mdsref.symmetric_spectrum(validity.symmetrised(self.main), digits).values}
+
+
+def _strategy(draw: drawing.Draw) -> drawing.Drawn:
+    if draw.integer(0, 1):
+        return drawing.table(draw)[0] | drawing.scale(draw)
+    n = draw.integer(1, 6)
+    A = drawing.rows(draw, n, n)
+    return {"matrix": [[A[min(i, j)][max(i, j)] for j in range(n)] for i in range(n)]} | drawing.scale(draw)
+
+
+OPERATION = Operation(
+    signature=Signature(name="eigen", arguments=("B",), results=("eigenvalues", "eigenvectors")),
+    keys=Keys,
+    problem=Eigen,
+    rules=(NEAR_SYMMETRIC, ACCURACY, VALUES, RESIDUAL, ORTHOGONAL),
+    quantities=(Quantity("eigenvalues", Vector, exported=True),),
+    strategy=_strategy,
+)

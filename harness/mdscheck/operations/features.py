@@ -4,72 +4,129 @@ import math
 from functools import cached_property
 
 import numpy as np
+from typing_extensions import override
 
 from mdscheck.cases import inputs
 from mdscheck.cases.case import Case
+from mdscheck.cases.format import Num, PointKeys
 from mdscheck.cases.metrics import euclidean_table
-from mdscheck.operations import validity
-from mdscheck.operations.classical import dimensions
-from mdscheck.operations.gram.problem import GramProblem
-from mdscheck.operations.problem import shifted
+from mdscheck.operations import drawing, validity
+from mdscheck.operations.arrays import shifted
+from mdscheck.operations.gram.problem import GramProblem, map_signature
+from mdscheck.operations.gram.quantities import MAP_QUANTITIES
+from mdscheck.operations.gram.rules import MAP_RULES
+from mdscheck.operations.gram.tolerance import MapConventions, Tolerance
+from mdscheck.operations.gram.truth import MapTruth
+from mdscheck.operations.record import Operation
+from mdscheck.operations.rules import Rule
+from mdscheck.operations.rulings import Ruling, bounded
 from mdscheck.protocol.messages import Answer, Args
-from mdscheck.report import Check
 from mdsref import bounds
 from mdsref.bounds import Doubles, Enclosure
 from mdsref.numbers import Array
 
+CENTRED = Rule(
+    name="centred",
+    level="MUST",
+    text="The scores have mean zero.",
+    failure="the scores are not centred",
+)
 
-class Features(GramProblem):
-    operation = "features"
-    keys = inputs.POINT_KEYS | {"k"}
+_GRAINS = 16
+"""A stable method may move each point by this many roundings, which matters when the origin is far away."""
+
+
+class Keys(PointKeys, frozen=True):
+    """Points, and the number of axes."""
+
+    k: Num | None = None
+
+
+class Features(GramProblem[MapConventions]):
+    """The scores are centred before they are judged as a map, and their mean is judged apart."""
+
     scalable = ("X",)
 
     @classmethod
-    def arguments(cls, case: Case, exact: bool = False) -> Args:
-        return {"X": inputs.points(case, exact), "k": dimensions(case)}
+    @override
+    def arguments(cls, case: Case[Keys], *, exact: bool = False) -> Args:
+        return {"X": inputs.points(case, exact=exact), "k": inputs.dimensions(case)}
 
+    @override
     def find_defect(self) -> str | None:
         return validity.points_defect(self.main) or validity.count_defect("k", self.k)
 
     @cached_property
-    def noise(self) -> float:  # type: ignore[override]
-        return float(self.main.shape[1] + 4) * bounds.EPS / 2
-
-    @cached_property
+    @override
     def magnitude(self) -> int:
-        return max(bounds.exponent(self.main), self.shift, key=abs)
+        return max(bounds.exponent(self.main), self.truth.shift, key=abs)
 
-    def distances(self, digits: int | None) -> Array:
+    @override
+    def _distances(self, digits: int | None) -> Array:
         return euclidean_table(self.main, digits)
+
+    @override
+    def _noise(self) -> float:
+        """One rounding for each term of the sum, and four for the difference, the root and the squares."""
+        return float(self.main.shape[1] + 4) * bounds.EPS / 2
 
     @cached_property
     def _grain(self) -> float:
         """The rounding of one point, ε · √p · max|X|, in scaled units."""
-        return self.eps * math.sqrt(self.main.shape[1]) * float(abs(shifted(self.main, self.shift)).max())
+        largest = float(abs(shifted(self.main, self.truth.shift)).max())
+        return self.precision.eps * math.sqrt(self.main.shape[1]) * largest
 
-    def unit(self, known: Enclosure) -> float:
-        # A stable method may move each point by a few grains, which matters when the origin is far away.
-        moved = 16 / self.limit * self._grain * math.sqrt(self.n)
-        return super().unit(known) + moved * (math.sqrt(max(known.values[0], 0)) + self.limit * moved)
+    @override
+    def _unit(self, truth: MapTruth) -> float:
+        limit, longest = self.precision.limit, math.sqrt(max(truth.leading().values[0], 0))
+        moved = _GRAINS / limit * self._grain * math.sqrt(self.n)
+        return super()._unit(truth) + moved * (longest + limit * moved)
 
+    @override
     def scaled_map(self, answer: Answer) -> Doubles:
         Y = super().scaled_map(answer)
         return np.asarray(Y - Y.mean(axis=0))
 
-    def judge_with(self, known: Enclosure, answer: Answer) -> list[Check]:
-        checks = super().judge_with(known, answer)
-        mean = super().scaled_map(answer).mean(axis=0)
-        if not len(mean) or not known.values[0]:
-            return checks
-        # Along a short axis the mean is ill determined: a column for a zero eigenvalue may be constant.
-        _, lengths, directions = np.linalg.svd(self.scaled_map(answer), full_matrices=False)
-        unit = self.unit(known) + self.approximation(known) / self.limit
-        units = self._grain + unit / math.sqrt(self.n) / np.maximum(lengths, math.sqrt(self.limit * unit))
-        offsets = abs(directions @ mean)
-        j = int((offsets / units).argmax())
-        size = math.sqrt(known.values[0] / self.n)
+    @override
+    def _rulings(
+        self, truth: MapTruth, known: Enclosure, Y: Doubles, answer: Answer, tolerance: Tolerance
+    ) -> list[Ruling]:
+        rulings = super()._rulings(truth, known, Y - Y.mean(axis=0), answer, tolerance)
+        if Y.shape[1] and known.values[0]:
+            rulings.append(_judge_mean(Y, float(known.values[0]), self._grain, tolerance))
+        return rulings
 
-        def detail() -> str:
-            return f"the mean of the scores is {offsets[j] / size:.2g} times their standard deviation"
 
-        return [*checks, self.bounded("centred", float(offsets[j]), float(units[j]), size, detail)]
+def _judge_mean(Y: Doubles, top: float, grain: float, tolerance: Tolerance) -> Ruling:
+    # Along a short axis the mean is ill determined: a column for a zero eigenvalue may be constant.
+    n, mean = len(Y), Y.mean(axis=0)
+    _, lengths, directions = np.linalg.svd(Y - mean, full_matrices=False)
+    unit = tolerance.unit + tolerance.approximation / tolerance.limit
+    units = grain + unit / math.sqrt(n) / np.maximum(lengths, math.sqrt(tolerance.limit * unit))
+    offsets = abs(directions @ mean)
+    j = int((offsets / units).argmax())
+    size = math.sqrt(top / n)
+    return bounded(
+        CENTRED,
+        float(offsets[j]),
+        unit=float(units[j]),
+        limit=tolerance.limit,
+        size=size,
+        detail=lambda: f"the mean of the scores is {offsets[j] / size:.2g} times their standard deviation",
+    )
+
+
+def _strategy(draw: drawing.Draw) -> drawing.Drawn:
+    keys, n = drawing.points(draw)
+    return keys | drawing.axes(draw, n) | drawing.scale(draw)
+
+
+OPERATION = Operation(
+    signature=map_signature("features", "X", "k"),
+    keys=Keys,
+    conventions=MapConventions,
+    problem=Features,
+    rules=(*MAP_RULES, CENTRED),
+    quantities=MAP_QUANTITIES,
+    strategy=_strategy,
+)

@@ -5,35 +5,64 @@ import math
 from functools import cached_property
 
 import numpy as np
+from typing_extensions import override
 
 from mdscheck.cases import inputs
 from mdscheck.cases.case import Case
+from mdscheck.cases.format import Num, PointKeys
 from mdscheck.cases.metrics import euclidean_table
-from mdscheck.operations import validity
-from mdscheck.operations.classical import dimensions
-from mdscheck.operations.gram.problem import GramProblem
-from mdscheck.operations.problem import failed
+from mdscheck.operations import drawing, validity
+from mdscheck.operations.gram.problem import GramProblem, map_signature
+from mdscheck.operations.gram.quantities import MAP_QUANTITIES
+from mdscheck.operations.gram.rules import MAP_RULES, SPECTRUM
+from mdscheck.operations.gram.tolerance import MapConventions
+from mdscheck.operations.gram.truth import MapTruth
+from mdscheck.operations.record import Operation
+from mdscheck.operations.rules import ANSWERS, Rule
+from mdscheck.operations.rulings import Ruling, failed, holds, skipped
 from mdscheck.protocol.messages import Answer, Args
-from mdscheck.report import Check
+from mdscheck.report import Freedom, Reason
 from mdsref import bounds, graphs
 from mdsref.numbers import Array
+
+DISCONNECTED = Rule(
+    name="disconnected",
+    level="MUST",
+    text="A disconnected neighbour graph is refused, or bridged as declared.",
+    failure="a disconnected graph is neither refused nor bridged as declared",
+)
 
 MAX_GRAPHS = 256
 """How many ways of breaking ties among neighbours are tried."""
 
 
-class Isomap(GramProblem):
-    operation = "isomap"
-    keys = inputs.POINT_KEYS | {"k", "neighbours"}
+class Keys(PointKeys, frozen=True):
+    """Points, the number of axes, and the number of neighbours."""
+
+    k: Num | None = None
+    neighbours: Num | None = None
+
+
+class IsomapConventions(MapConventions, frozen=True):
+    """``bridges``: every two components are joined by their closest pair of points."""
+
+    bridges: bool = False
+
+
+class Isomap(GramProblem[IsomapConventions]):
+    """Ties among neighbours allow several graphs. An answer is right if it is the map of any of them."""
+
     scalable = ("X",)
 
     @classmethod
-    def arguments(cls, case: Case, exact: bool = False) -> Args:
-        X = inputs.points(case, exact)
+    @override
+    def arguments(cls, case: Case[Keys], *, exact: bool = False) -> Args:
+        X = inputs.points(case, exact=exact)
         if len(X) > inputs.MAX_NODES:
             raise case.error((), f"isomap takes at most {inputs.MAX_NODES:,} points")
-        return {"X": X, "k": dimensions(case), "n_neighbors": case.integer("neighbours")}
+        return {"X": X, "k": inputs.dimensions(case), "n_neighbors": case.integer("neighbours")}
 
+    @override
     def find_defect(self) -> str | None:
         count = self.args["n_neighbors"]
         return (
@@ -42,8 +71,8 @@ class Isomap(GramProblem):
             or (None if 1 <= count < self.n else f"{count} neighbours among {self.n} points")
         )
 
-    @cached_property
-    def noise(self) -> float:  # type: ignore[override]
+    @override
+    def _noise(self) -> float:
         """Each edge is rounded, and a path adds up fewer than n of them."""
         return float(self.main.shape[1] + 4 + self.n) * bounds.EPS / 2
 
@@ -53,7 +82,7 @@ class Isomap(GramProblem):
 
     @cached_property
     def _graphs(self) -> list[Array]:
-        tolerance = self.limit * self.eps * float(self._straight.max())
+        tolerance = self.precision.limit * self.precision.eps * float(self._straight.max())
         every = graphs.neighbour_graphs(self._straight, self.args["n_neighbors"], tolerance)
         return list(itertools.islice(every, MAX_GRAPHS + 1))
 
@@ -65,48 +94,69 @@ class Isomap(GramProblem):
         graph = self._graphs[index] if self._connected[index] else graphs.bridged(self._graphs[index], self._straight)
         return graphs.shortest_paths(np.where(graph < math.inf, lengths, math.inf))
 
-    def distances(self, digits: int | None) -> Array:
+    @override
+    def _distances(self, digits: int | None) -> Array:
         return self._paths(0, euclidean_table(self.main, digits) if digits else self._straight)
 
-    def _reading(self, index: int) -> "Isomap":
-        """This problem with ties among neighbours broken in one of the possible ways."""
-        reading = self.variant({})
-        reading.table = self._paths(index, self._straight) if index else self.table
-        return reading
+    def _truth_of(self, index: int) -> MapTruth:
+        """The right map if ties among neighbours are broken as in the graph with this index."""
+        return MapTruth.of(self._paths(index, self._straight), self.k, self._noise()) if index else self.truth
 
-    def umbrella(self) -> str | None:
-        return super().umbrella() or (None if any(self._connected) else "disconnected")
+    @override
+    def umbrella(self) -> Rule | None:
+        return super().umbrella() or (None if any(self._connected) else DISCONNECTED)
 
+    @override
+    def has_reference(self) -> bool:
+        return any(self._connected)
+
+    @override
     def may_refuse(self) -> bool:
         if not all(self._connected) or len(self._graphs) > MAX_GRAPHS:
             return True
-        return any(GramProblem.may_refuse(self._reading(index)) for index in range(len(self._graphs)))
+        return any(self._lacks_axes(self._truth_of(index)) for index in range(len(self._graphs)))
 
-    def judge(self, answer: Answer) -> list[Check]:
+    @override
+    def judge(self, answer: Answer) -> list[Ruling]:
         tried = []
         for index, connected in enumerate(self._connected[:MAX_GRAPHS]):
             if connected or self.conventions.bridges:
-                checks = GramProblem.judge(self._reading(index) if index else self, answer)
-                if all(check.status != "fail" for check in checks):
-                    return checks
-                tried.append(checks)
-        if right := [checks for checks in tried if not failed(checks)]:
+                rulings = self._judge_against(self._truth_of(index), answer)
+                if all(ruling.status != "fail" for ruling in rulings):
+                    return rulings
+                tried.append(rulings)
+        if right := [rulings for rulings in tried if not failed(rulings)]:
             return right[0]
-        tied_bridge = self.conventions.bridges and not all(self._connected) and self._has_ties()
+        tied_bridge = self.conventions.bridges and not all(self._connected) and self._has_tied_bridge()
         if len(self._graphs) > MAX_GRAPHS or tied_bridge:
-            return [self.skip("spectrum", "tied distances allow too many graphs to try")]
-        return (
-            tried[0]
-            if tried
-            else [self.holds("answers", False, "it maps a disconnected graph, and declares no bridges")]
-        )
+            return [skipped(SPECTRUM, Reason.INAPPLICABLE, "tied distances allow too many graphs to try")]
+        if not tried:
+            return [holds(ANSWERS, ok=False, detail="it maps a disconnected graph, and declares no bridges")]
+        return tried[0]
 
-    def _has_ties(self) -> bool:
+    def _has_tied_bridge(self) -> bool:
         """Whether a bridge between components could have been chosen otherwise."""
-        D, graph = self._straight, self._graphs[self._connected.index(False)]
-        part = graphs.components(graph)
+        D, part = self._straight, graphs.components(self._graphs[self._connected.index(False)])
         blocks = (D[np.ix_(part == a, part == b)] for a, b in itertools.combinations(np.unique(part), 2))
-        return any((block <= block.min() * (1 + self.limit * self.eps)).sum() > 1 for block in blocks)
+        near = 1 + self.precision.limit * self.precision.eps
+        return any((block <= block.min() * near).sum() > 1 for block in blocks)
 
-    def freedom(self) -> str:
-        return "tied neighbours" if len(self._graphs) > 1 else super().freedom()
+    @override
+    def freedom(self) -> Freedom:
+        return Freedom.NEIGHBOURS if len(self._graphs) > 1 else super().freedom()
+
+
+def _strategy(draw: drawing.Draw) -> drawing.Drawn:
+    keys, n = drawing.points(draw, least=3, most=20)
+    return keys | drawing.axes(draw, n) | {"neighbours": draw.integer(1, n - 1)} | drawing.scale(draw)
+
+
+OPERATION = Operation(
+    signature=map_signature("isomap", "X", "k", "n_neighbors"),
+    keys=Keys,
+    conventions=IsomapConventions,
+    problem=Isomap,
+    rules=(*MAP_RULES, DISCONNECTED),
+    quantities=MAP_QUANTITIES,
+    strategy=_strategy,
+)

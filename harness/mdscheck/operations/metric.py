@@ -1,45 +1,68 @@
 """``metric(D, k, init, max_iter)``: a map that minimises stress."""
 
+from typing_extensions import override
+
+from mdscheck.cases.format import Matrix, Num
 from mdscheck.operations import validity
-from mdscheck.operations.problem import Quantities
-from mdscheck.operations.stress.problem import StressProblem
+from mdscheck.operations.problem import Reference
+from mdscheck.operations.record import COMMON_RELATIONS, Operation, Quantity
+from mdscheck.operations.rules import Rule
+from mdscheck.operations.rulings import Ruling, bounded
+from mdscheck.operations.stress import keys
+from mdscheck.operations.stress.problem import StressProblem, stress_signature
+from mdscheck.operations.stress.rules import STRESS_RULES
+from mdscheck.operations.stress.truth import StressConventions
 from mdscheck.protocol.messages import Answer
-from mdscheck.report import Check
-from mdsref.bounds import Doubles, norm
+from mdsref.bounds import norm
 from mdsref.stress import guttman, pair_distances
+
+GUTTMAN = Rule(
+    name="guttman",
+    level="MUST",
+    text="One step of a target that declares SMACOF is the Guttman transform.",
+    failure="the step is not the Guttman transform",
+)
 
 
 class Metric(StressProblem):
-    operation = "metric"
-    relations = (*StressProblem.relations, "steps")
-    default_formula = "raw"
-    rise = 1e-6
+    """A single step of a target that declares SMACOF has one right answer, and is judged too."""
 
-    def step(self, Y: Doubles) -> Doubles:
-        return guttman(self.table, Y, weights=self.weights, digits=None)
+    ordinal = False
 
-    def earlier_maps(self) -> dict[str, Doubles]:
-        maps, Y = super().earlier_maps(), self.start
-        for step in range(1, min(self.args["max_iter"], 100)):
-            if Y is not None:
-                Y = maps[f"SMACOF's iterate {step}"] = self.step(Y)
-        return maps
-
-    def judge(self, answer: Answer) -> list[Check]:
-        checks = super().judge(answer)
-        if not self.conventions.smacof or self.args["max_iter"] > 1 or self.start is None or self.may_refuse():
-            return checks
-        true, Y = self.step(self.start), self.scaled_map(answer)
+    @override
+    def judge(self, answer: Answer) -> list[Ruling]:
+        rulings, start = super().judge(answer), self.truth.start
+        if not self.conventions.smacof or self.truth.max_iter > 1 or start is None or self.may_refuse():
+            return rulings
+        true, Y = self.truth.step(start), self.scaled_map(answer)
         error, size = norm(Y - Y.mean(axis=0) - true), norm(true)
         # Distances taken from inner products are only this well conditioned.
-        condition = float(abs(self.start).max() / pair_distances(self.start).min()) ** 2
+        condition = float(abs(start).max() / pair_distances(start).min()) ** 2
+        step = bounded(
+            GUTTMAN,
+            error,
+            unit=self.precision.eps * size * (self.n + condition),
+            limit=self.precision.limit,
+            size=size,
+            detail=lambda: f"the map is off the Guttman transform by {error / size:.2g} of its size",
+        )
+        return [*rulings, step]
 
-        def detail() -> str:
-            return f"the map is off the Guttman transform by {error / size:.2g} of its size"
+    @override
+    def reference(self, digits: int) -> Reference:
+        D, init, reference = validity.symmetrised(self._filled), self.args["init"], super().reference(digits)
+        if init is not None:
+            reference["guttman_step"] = lambda: guttman(D, init, weights=self._weights, digits=digits)
+        return reference
 
-        return [*checks, self.bounded("guttman", error, self.eps * size * (self.n + condition), size, detail)]
 
-    def truth(self, digits: int) -> Quantities:
-        D, init = validity.symmetrised(self._filled), self.args["init"]
-        step = {"guttman_step": lambda: guttman(D, init, weights=self.weights, digits=digits)}
-        return super().truth(digits) | ({} if init is None else step)
+OPERATION = Operation(
+    signature=stress_signature("metric"),
+    keys=keys.StressKeys,
+    conventions=StressConventions,
+    problem=Metric,
+    rules=(*STRESS_RULES, GUTTMAN),
+    quantities=(Quantity("start_stress", Num, exported=True, power=2), Quantity("guttman_step", Matrix, exported=True)),
+    relations=(*COMMON_RELATIONS, "steps"),
+    strategy=keys.strategy,
+)

@@ -1,51 +1,85 @@
-"""``nonmetric(D, k, init, max_iter)``: a map whose distances follow the order of the table. Its scale is free."""
+"""``nonmetric(D, k, init, max_iter)``: a map whose distances follow the order of the table."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import ClassVar, Self
 
 import numpy as np
+from typing_extensions import override
 
+from mdscheck.cases.format import Num, Relation, Vector
 from mdscheck.operations import validity
-from mdscheck.operations.problem import Quantities, columns, normalised
-from mdscheck.operations.stress.problem import StressProblem
+from mdscheck.operations.arrays import columns, normalised
+from mdscheck.operations.problem import Reference
+from mdscheck.operations.record import COMMON_RELATIONS, Operation, Quantity
+from mdscheck.operations.rules import Rule
+from mdscheck.operations.stress import keys
+from mdscheck.operations.stress.problem import StressProblem, stress_signature
+from mdscheck.operations.stress.rules import STRESS_RULES
+from mdscheck.operations.stress.truth import Reported, StressConventions
 from mdscheck.protocol.messages import Answer
 from mdsref.bounds import Doubles, norm
-from mdsref.isotonic import monotone_fit
 from mdsref.numbers import Array
-from mdsref.stress import disparities, guttman, pair_distances, pairs, square
+from mdsref.stress import disparities, pair_distances
+
+ORDINAL = Rule(
+    name="ordinal",
+    level="SHOULD",
+    text="An increasing transform of the table changes nothing.",
+    failure="the map depends on the values, and not only on their order",
+    fix="Use the table only through the isotonic fit, from the first step on.",
+)
+
+
+class OrdinalConventions(StressConventions, frozen=True):
+    """The default stress is Kruskal's."""
+
+    stress: Reported = "stress-1"
 
 
 class Nonmetric(StressProblem):
-    operation = "nonmetric"
-    relations = (*StressProblem.relations, "steps", "transformed")
-    default_formula = "stress-1"
-    rise = 1e-4
+    """The scale of the map is free, so maps are normalised before they are compared."""
 
+    ordinal = True
+    same_map_rules: ClassVar = StressProblem.same_map_rules | {"transformed": ORDINAL}
+
+    @override
     def scaled_map(self, answer: Answer) -> Doubles:
         return normalised(columns(answer.values["Y"]).real)
 
-    def step(self, Y: Doubles) -> Doubles:
-        goal = pair_distances(Y)
-        used = slice(None) if self.weights is None else self.weights[pairs(self.n)] > 0
-        weights = None if self.weights is None else self.weights[pairs(self.n)][used]
-        goal[used] = monotone_fit(self.used, goal[used], self.conventions.ties, weights)
-        return guttman(square(goal, self.n), Y, weights=self.weights, digits=None)
-
-    def related(self, relation: str, order: Array, shift: int) -> Sequence[Self]:
+    @override
+    def related(self, relation: Relation, order: Array, shift: int) -> Sequence[Self]:
         if relation != "transformed":
             return super().related(relation, order, shift)
         D = np.ldexp(self.main.astype(float), -self.magnitude)
         return [self.variant({"D": np.ldexp(D * D * D, self.magnitude)})]
 
-    def shape_of(self, answer: Answer, order: Any = slice(None)) -> Doubles:
-        distances = super().shape_of(answer, order)
+    @override
+    def _shape(self, Y: Doubles) -> Doubles:
+        distances = pair_distances(Y)
         return distances / (norm(distances) or 1)
 
-    def comparable(self, Y: Doubles, reference: Doubles) -> Doubles:
-        scale = norm(pair_distances(reference)) / (norm(pair_distances(Y)) or 1)
-        return scale * super().comparable(Y, reference)
+    @override
+    def _drawn_over(self, Y: Doubles, model: Doubles) -> Doubles:
+        return norm(pair_distances(model)) / (norm(pair_distances(Y)) or 1) * super()._drawn_over(Y, model)
 
-    def truth(self, digits: int) -> Quantities:
-        D, init = validity.symmetrised(self._filled), self.args["init"]
-        fit = {"disparities": lambda: disparities(D, init, self.conventions.ties, digits)}
-        return super().truth(digits) | ({} if init is None or self.weights is not None else fit)
+    @override
+    def reference(self, digits: int) -> Reference:
+        D, init, reference = validity.symmetrised(self._filled), self.args["init"], super().reference(digits)
+        if init is not None and self._weights is None:
+            reference["disparities"] = lambda: disparities(D, init, self.conventions.ties, digits)
+        return reference
+
+
+OPERATION = Operation(
+    signature=stress_signature("nonmetric"),
+    keys=keys.StressKeys,
+    conventions=OrdinalConventions,
+    problem=Nonmetric,
+    rules=(*STRESS_RULES, ORDINAL),
+    quantities=(
+        Quantity("start_stress", Num, exported=True, power=0),
+        Quantity("disparities", Vector, exported=True, power=0),
+    ),
+    relations=(*COMMON_RELATIONS, "steps", "transformed"),
+    strategy=keys.strategy,
+)

@@ -1,41 +1,16 @@
 """What a target may declare about itself. It is then held to that, and every report shows it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, ClassVar, Literal
 
 import msgspec
 from msgspec import Meta
 
-Listing = Literal["leading", "clipped", "all", "nonzero", "positive"]
-Total = Literal["absolute", "positive", "trace"]
 
+class Conventions(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The conventions that every operation has. Each adds its own, and docs/targets.md explains them all."""
 
-class Conventions(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """The conventions of one operation. docs/targets.md explains each."""
+    held_by: ClassVar[dict[str, tuple[str, ...]]] = {}
+    """The conventions that change the numbers returned, with the names of the rules that hold a target to them."""
 
     precision: Literal["float64", "float32"] = "float64"
     largest_n: Annotated[int, Meta(ge=2)] | None = None
-    rank_cutoff: Annotated[float, Meta(ge=0, le=1e-3)] = 0.0
-    tolerance: Annotated[float, Meta(ge=0, le=1e-2)] = 0.0
-    oversampling: Annotated[int, Meta(ge=0)] | None = None
-    eigenvalues: Listing = "leading"
-    eigenvalue_divisor: Literal["1", "n", "n-1"] = "1"
-    fit: Total = "absolute"
-    stress: Literal["raw", "per-input", "per-map", "sammon", "stress-1", "stress-2", "stress-1-lagged"] | None = None
-    percent: bool = False
-    ties: Literal["secondary", "primary", "index"] = "secondary"
-    smacof: bool = False
-    weights: bool = False
-    missing: bool = False
-    distinct: bool = False
-    centres: bool = False
-    bridges: bool = False
-
-    def __str__(self) -> str:
-        declared = msgspec.to_builtins(self).items()
-        return ", ".join(key if value is True else f"{key}={value}" for key, value in declared)
-
-
-def by_operation(declared: dict[str, Any], operations: list[str]) -> dict[str, Conventions]:
-    """Top-level keys apply to every operation; a mapping under an operation's name overrides them."""
-    shared = {key: value for key, value in declared.items() if not isinstance(value, dict)}
-    return {op: msgspec.convert({**shared, **declared.get(op, {})}, Conventions) for op in operations}

@@ -2,6 +2,7 @@
 
 This file runs as a script under the target's own interpreter, where mdscheck need not be
 installed. It may import only numpy and the standard library of Python 3.9.
+It knows no operation: the harness gives it their signatures, as plain dicts.
 """
 
 from __future__ import annotations
@@ -26,18 +27,12 @@ import numpy as np
 PROTOCOL = 1
 DTYPES = ("float64", "float32", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64")
 LAYOUTS = ("fortran", "strided", "readonly")
-KEYWORDS = ("weights", "missing")
-RESULTS = {
-    "classical": ("Y",),
-    "features": ("Y",),
-    "eigen": ("eigenvalues", "eigenvectors"),
-    "metric": ("Y", "stress"),
-    "nonmetric": ("Y", "stress"),
-    "isotonic": ("fit",),
-    "procrustes": ("R",),
-    "isomap": ("Y",),
-}
-EXTRAS = ("eigenvalues", "fit", "rank", "euclidean")
+KEPT_WARNINGS = 5
+"""One warning is a signal. A few more help the reader, and a flood does not."""
+_FILLER = 7
+"""Fills the gaps of a strided array. Any value but 0 makes a read of the raw buffer show."""
+
+Signature = dict[str, Any]
 
 
 def pack(array: Any) -> dict[str, Any]:
@@ -47,6 +42,7 @@ def pack(array: Any) -> dict[str, Any]:
 
 
 def unpack(packed: dict[str, Any]) -> Any:
+    """The inverse of `pack`. The array is read-only."""
     if packed["dtype"] not in (*DTYPES, "bool", "complex128"):
         raise ValueError(f"unknown dtype {packed['dtype']!r}")
     flat = np.frombuffer(base64.b64decode(packed["data"]), np.dtype(packed["dtype"]).newbyteorder("<"))
@@ -56,7 +52,7 @@ def unpack(packed: dict[str, Any]) -> Any:
 def laid_out(array: Any, layout: str | None) -> Any:
     """A copy with the memory layout that the request asks for."""
     if layout == "strided":
-        spread = np.full([2 * size for size in array.shape], 7, array.dtype)
+        spread = np.full([2 * size for size in array.shape], _FILLER, array.dtype)
         view = spread[(slice(None, None, 2),) * array.ndim]
         view[...] = array
         return view
@@ -65,26 +61,26 @@ def laid_out(array: Any, layout: str | None) -> Any:
     return copy
 
 
-def named(operation: str, result: Any) -> dict[str, Any]:
+def named(signature: Signature, result: Any) -> dict[str, Any]:
     """What a function returned, as arrays of doubles by name."""
-    names = RESULTS[operation]
+    names = tuple(signature["results"])
     if not isinstance(result, dict):
         if len(names) > 1 and (isinstance(result, np.ndarray) or len(result) != len(names)):
             raise TypeError(f"expected the pair ({', '.join(names)})")
         if names == ("Y",) and isinstance(result, tuple) and np.ndim(result[0]) == 2:
             raise TypeError("expected the map alone, or a dict with the key 'Y'")
         result = dict(zip(names, result if len(names) > 1 else [result]))  # noqa: B905
-    arrays = {key: np.asarray(result[key]) for key in (*names, *EXTRAS) if result.get(key) is not None}
+    arrays = {key: np.asarray(result[key]) for key in (*names, *signature["optional"]) if result.get(key) is not None}
     for key, array in arrays.items():
         if array.dtype.kind not in "biufcO":
             raise TypeError(f"{key} does not hold numbers")
     return {key: a.astype(complex if a.dtype.kind == "c" else float) for key, a in arrays.items()}
 
 
-def call(function: Any, operation: str, args: dict[str, Any], layout: str | None = None) -> dict[str, Any]:
+def call(function: Any, signature: Signature, args: dict[str, Any], layout: str | None = None) -> dict[str, Any]:
     """Call the function on copies of the arguments, and describe what came of it."""
     given = {key: laid_out(a, layout) if isinstance(a, np.ndarray) else a for key, a in args.items()}
-    keywords = {key: given[key] for key in KEYWORDS if key in given}
+    keywords = {key: given[key] for key in signature["keywords"] if key in given}
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
@@ -93,13 +89,13 @@ def call(function: Any, operation: str, args: dict[str, Any], layout: str | None
             refused = isinstance(error, ValueError) and not isinstance(error, np.linalg.LinAlgError)
             return {"refused" if refused else "crashed": describe(error)}
     try:
-        arrays = named(operation, result)
+        arrays = named(signature, result)
     except Exception as error:
         return {"crashed": f"returned an unusable {type(result).__name__}: {error}"}
     notices = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ImportWarning, ResourceWarning)
     return {
         "result": arrays,
-        "warnings": [str(w.message) for w in caught if not issubclass(w.category, notices)][:5],
+        "warnings": [str(w.message) for w in caught if not issubclass(w.category, notices)][:KEPT_WARNINGS],
         "input_changed": any(
             a.shape != given[key].shape or a.tobytes() != given[key].tobytes()
             for key, a in args.items()
@@ -109,20 +105,22 @@ def call(function: Any, operation: str, args: dict[str, Any], layout: str | None
 
 
 def describe(error: BaseException) -> str:
+    """An exception in one line, with the place where it was raised."""
     place = traceback.extract_tb(error.__traceback__)[-1]
     where = "" if place.filename == __file__ else f" ({Path(place.filename).name}:{place.lineno})"
     return f"{type(error).__name__}: {error}{where}"
 
 
-def functions(target: Any, operation: str) -> dict[str, Any]:
-    """The operations that a target serves. A plain function serves the one named."""
-    served = {op: getattr(target, op) for op in RESULTS if callable(getattr(target, op, None))}
+def functions(target: Any, operation: str, known: list[str]) -> dict[str, Any]:
+    """The ``known`` operations that a target serves, with their functions. A plain function serves ``operation``."""
+    served = {op: getattr(target, op) for op in known if callable(getattr(target, op, None))}
     if not served and not callable(target):
-        raise TypeError(f"it is not a function, and has none of the methods {', '.join(RESULTS)}")
+        raise TypeError(f"it is not a function, and has none of the methods {', '.join(known)}")
     return served or {operation: target}
 
 
 def greeting(target: Any, operations: list[str], name: str) -> dict[str, Any]:
+    """The handshake of a target that serves these operations. ``name`` is used if it has none."""
     libraries = {"python": platform.python_version(), "numpy": np.__version__}
     return {
         "protocol": PROTOCOL,
@@ -139,6 +137,7 @@ def greeting(target: Any, operations: list[str], name: str) -> dict[str, Any]:
 
 
 def load(kind: str, source: str, name: str) -> Any:
+    """The object called ``name`` in ``source``, which is a pickle, a module or a file. A class is instantiated."""
     if kind == "pickle":  # written a moment ago by the harness, for a function passed from Python
         sys.path[:], pickled = pickle.loads(Path(source).read_bytes())
         return pickle.loads(pickled)
@@ -158,7 +157,9 @@ def load(kind: str, source: str, name: str) -> Any:
     return target() if isinstance(target, type) else target
 
 
-def serve(kind: str, source: str, name: str, operation: str) -> None:
+def serve(kind: str, source: str, name: str, operation: str, signatures_as_json: str) -> None:
+    """Answer requests until standard input ends. The first three arguments are those of `load`."""
+    signatures = {signature["name"]: signature for signature in json.loads(signatures_as_json)}
     # The protocol keeps the real streams. Whatever the target prints, even from C, goes to the log.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -174,14 +175,14 @@ def serve(kind: str, source: str, name: str, operation: str) -> None:
         if request["op"] == "hello":
             try:
                 target = load(kind, source, name)
-                served = functions(target, operation)
+                served = functions(target, operation, list(signatures))
                 reply = greeting(target, list(served), name)
             except Exception as error:
                 reply = {"crashed": describe(error)}
         elif request["op"] == "echo":
             reply = {"result": args}
         else:
-            reply = call(served[request["op"]], request["op"], args, request.get("layout"))
+            reply = call(served[request["op"]], signatures[request["op"]], args, request.get("layout"))
         text = json.dumps({"id": request["id"], **reply}, default=lambda a: pack(np.asarray(a)))
         replies.write(text + "\n")
         replies.flush()

@@ -12,7 +12,7 @@ _LISTED = 5
 """The cases named for each cause unless all are asked for, so that one cause cannot fill the screen."""
 
 
-def text(differences: list[Difference], verbose: bool = False) -> str:
+def text(differences: list[Difference], *, verbose: bool = False) -> str:
     """For each target's difference, the cases that broke and mended, by cause. ``verbose`` names every case."""
     return "\n\n".join("\n".join(_lines(difference, verbose=verbose)) for difference in differences) + "\n"
 

@@ -12,18 +12,21 @@ from mdscheck.report import VERDICT_WORDS, TargetReport
 from mdscheck.support.output import one_line
 
 _INDENT = "  "
+_WHOLE = 100
+"""An array with more entries is shown by its corners."""
 
 
 def _value(name: str, value: Any) -> str:
     if isinstance(value, list | np.ndarray):
         style: Any = {"float_kind": lambda x: f"{x + 0.0:>12.7g}", "complex_kind": lambda z: f"{z:.7g}"}
         array = np.asarray(value)
-        shown = np.array2string(array, max_line_width=110, threshold=100, edgeitems=3, formatter=style)
-        value = shown + f"\n({' × '.join(map(str, array.shape))})" * (array.size > 100)
+        shown = np.array2string(array, max_line_width=110, threshold=_WHOLE, edgeitems=3, formatter=style)
+        value = f"{shown}\n({' × '.join(map(str, array.shape))})" if array.size > _WHOLE else shown
     return field(f"{name:<21}", f"{value:.12g}" if isinstance(value, float) else str(value), wrap=False, indent=_INDENT)
 
 
 def text(found: Explanation) -> str:
+    """What ``mdscheck show`` prints."""
     return "\n".join(_lines(found)) + "\n"
 
 
@@ -50,7 +53,8 @@ def _lines(found: Explanation) -> Iterator[str]:
     yield from (_value(name, value) for name, value in found.truth.items())
     if found.target:
         for number, reply in enumerate(found.replies[:2], 1):
-            yield f"\nanswer{f' {number}' * (len(found.replies) > 1)} of {one_line(found.target.title)}"
+            which = f"answer {number}" if len(found.replies) > 1 else "answer"
+            yield f"\n{which} of {one_line(found.target.title)}"
             yield from _reply(reply)
         yield from _checks(found.target)
 

@@ -34,7 +34,9 @@ def _suite(root: Element, label: str, target: TargetReport) -> None:
         "verdict": words.verdict(target),
         "libraries": words.libraries(target),
     }
-    facts |= {f"conventions.{operation}": str(declared) for operation, declared in target.conventions.items()}
+    facts |= {
+        f"conventions.{operation}": words.declared(declared) for operation, declared in target.conventions.items()
+    }
     for name, value in facts.items():
         if value:
             _add(properties, "property", name=name, value=value)

@@ -92,7 +92,7 @@ def _headline_table(ranked: Sequence[Standing], *, time: bool) -> str:
             s.label,
             s.target.version,
             f"{_MARKS[words.tone(s.target)]} {words.verdict(s.target)}",
-            *(f"{number:,}" for number in (s.judged, s.must, s.should)),
+            *(f"{number:,}" for number in (s.tally.judged, s.tally.must, s.tally.should)),
             words.digits(s.main),
             words.working_range(s.main),
         ]

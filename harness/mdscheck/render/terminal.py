@@ -1,19 +1,23 @@
 """A run as text: the verdict, then one entry for each cause."""
 
 import textwrap
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 
 from mdscheck.render import words
 from mdscheck.report import Finding, Report, TargetReport
+from mdscheck.results.comparison import Standing, standings
 from mdscheck.support.output import one_line, plural, printable
 
 WIDTH = 100
 _INDENT = " " * 8
+# How much of a list is shown: stale entries, reasons for skipping, and further documented cases.
 _LISTED = 10
+_SKIP_REASONS = 3
+_ALSO = 4
 
 
-def field(label: str, value: str, wrap: bool = True, indent: str = _INDENT) -> str:
+def field(label: str, value: str, *, wrap: bool = True, indent: str = _INDENT) -> str:
     """A labelled value with a hanging indent. Commands and code are not wrapped, so that they can be copied."""
     lead = indent + (f"{label:<11}" if label else "")
     lines = (
@@ -24,70 +28,67 @@ def field(label: str, value: str, wrap: bool = True, indent: str = _INDENT) -> s
     return lead + f"\n{' ' * len(lead)}".join(lines)
 
 
-def text(report: Report, verbose: bool = False) -> str:
-    return "\n\n".join("\n".join(_target(target, verbose)) for target in report.targets) + "\n"
+def text(report: Report, *, verbose: bool = False) -> str:
+    """Every target's verdict and findings. ``verbose`` adds each failing case, and reproducers."""
+    return "\n\n".join("\n".join(_target(standing, verbose=verbose)) for standing in standings(report)) + "\n"
 
 
-def _target(target: TargetReport, verbose: bool) -> Iterator[str]:
+def gate_failures(target: TargetReport) -> str:
+    """Only what makes this run fail its gate, in full."""
+    lines = [line for finding in words.new_findings(target) for line in _finding(finding, target, verbose=True)]
+    return "\n".join([*lines, *_stale(target)])
+
+
+def _target(standing: Standing, *, verbose: bool) -> Iterator[str]:
+    target = standing.target
     yield f"{one_line(target.title)}   {words.verdict(target)}"
-    yield from _summary(target)
+    yield from _summary(standing)
     findings = target.findings
     if target.baseline is not None:
-        yield from _against_baseline(target)
+        yield ""
+        yield f"baseline {one_line(target.baseline)}: {'passes' if target.passed else 'FAILS'}"
+        yield f"{plural(standing.tally.known, 'case')} with known failures; {words.gate(target)}"
+        yield from _stale(target)
         findings = findings if verbose else words.new_findings(target)
     for finding in findings:
         yield ""
-        yield from describe(finding, target, verbose)
+        yield from _finding(finding, target, verbose=verbose)
     if findings and not verbose:
         yield "\n--verbose lists every failing case, with code that reproduces each finding."
 
 
-def _summary(target: TargetReport) -> Iterator[str]:
-    results = target.results
-    must = sum(bool(result.failures("MUST")) for result in results)
-    should = sum(bool(result.failures("SHOULD")) for result in results)
-    skipped = Counter(result.checks[0].detail for result in results if not result.judged)
-    parts = [
-        f"{must:,} fail a MUST",
-        f"{should:,} fail a SHOULD",
-        *[f"{skipped.total():,} skipped"] * bool(skipped),
-    ]
-    parts += filter(None, [words.shards(target)])
-    yield f"{plural(len(results), 'case')} in {target.seconds:.1f} s: {', '.join(parts)}"
-    rated = [
-        c for result in results for c in result.checks if c.level == "MUST" and c.ratio and c.limit and c.limit > 1
-    ]
-    if rated and not must:
+def _summary(standing: Standing) -> Iterator[str]:
+    target = standing.target
+    yield words.tally(standing)
+    checks = (check for result in target.results for check in result.checks if check.level == "MUST")
+    rated = [check for check in checks if check.ratio and check.limit and check.limit > 1]
+    if rated and not standing.tally.must:
         worst = max(rated, key=lambda check: (check.ratio or 0) / (check.limit or 1))
         yield f"closest to a limit: {worst.requirement}, ratio {worst.ratio:g} of {worst.limit:g}"
-    declared = defaultdict(list)
-    for operation in dict.fromkeys(result.operation for result in results):
-        declared[str(target.conventions.get(operation, ""))].append(operation)
-    yield from (f"declared for {', '.join(ops)}: {conventions}" for conventions, ops in declared.items() if conventions)
-    for reason, count in skipped.most_common(3):
+    users = defaultdict(list)
+    for profile in standing.profiles.values():
+        if profile.conventions:
+            users[words.declared(profile.conventions)].append(profile.operation)
+    for declared, operations in users.items():
+        yield one_line(f"declared for {', '.join(operations)}: {declared}")
+    for reason, count in standing.tally.skipped.most_common(_SKIP_REASONS):
         yield f"skipped {count:,}: {one_line(reason)}"
     if target.provenance:
         yield textwrap.fill(one_line(target.provenance, 1000), WIDTH)
 
 
-def _against_baseline(target: TargetReport) -> Iterator[str]:
-    known = sum(any(check.known for check in result.checks) for result in target.results)
-    new = len({result.case for result, _ in target.unaccepted()})
-    stale = len({entry.case for entry in target.stale})
-    yield ""
-    yield f"baseline {one_line(target.baseline or '')}: {'passes' if target.passed else 'FAILS'}"
-    yield f"{plural(known, 'case')} with known failures, {new:,} with new ones, {stale:,} listed that no longer hold"
+def _stale(target: TargetReport) -> Iterator[str]:
     for entry in target.stale[:_LISTED]:
         yield f"{_INDENT}{one_line(entry.case)}  {one_line(entry.requirement)}  {one_line(entry.why)}"
     if len(target.stale) > _LISTED:
         yield f"{_INDENT}and {len(target.stale) - _LISTED:,} more"
     if target.stale:
-        yield "Update the baseline: run again with --update-baseline, and commit the file."
+        yield words.UPDATE
 
 
-def describe(finding: Finding, target: TargetReport, verbose: bool) -> Iterator[str]:
+def _finding(finding: Finding, target: TargetReport, *, verbose: bool) -> Iterator[str]:
     several = len({result.operation for result in target.results}) > 1
-    title = one_line(f"{finding.operation}: " * several + finding.title)
+    title = one_line(f"{finding.operation}: {finding.title}" if several else finding.title)
     count = plural(finding.count, "case")
     yield f"{finding.level:<8}{title:<{WIDTH - 10 - len(count)}}  {count}"
     if finding.evidence:
@@ -101,7 +102,7 @@ def describe(finding: Finding, target: TargetReport, verbose: bool) -> Iterator[
         r.case for r, _ in failing if r.case.startswith("documented/") and r.case != finding.smallest
     )
     if documented and finding.level == "MUST" and not verbose:
-        yield field("also", " ".join(list(documented)[:4]))
+        yield field("also", " ".join(list(documented)[:_ALSO]))
     if finding.level == "SHOULD" and not (verbose or target.strict):
         return
     yield field("breaks", ", ".join(finding.requirements))

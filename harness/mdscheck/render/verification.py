@@ -3,6 +3,7 @@
 import textwrap
 from typing import TYPE_CHECKING
 
+from mdscheck.report import Freedom
 from mdscheck.support.output import one_line
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ _RELATIONS = {
 
 
 def headline(result: "Verification") -> str:
+    """The verdict on one map, as a sentence."""
     name, table = one_line(result.name), one_line(result.table)
     name = name.capitalize() if name in ("the map", "the second map") else name
     return {
@@ -40,7 +42,7 @@ def paragraphs(result: "Verification") -> list[str]:
     elif result.cause:
         known = f"Likely cause: {result.cause}. " if result.fix else ""
         said.append(f"{known}{result.evidence} {result.fix}".strip())
-    if result.verdict == "pass" and result.freedom == "a tie across the cut":
+    if result.verdict == "pass" and result.freedom is Freedom.TIE_AT_CUT:
         said.append("Equal eigenvalues cross the cut, so other right maps have other distances.")
     if stress := result.stress:
         kruskal = "undefined" if stress.stress_1 is None else f"{stress.stress_1:.6g}"
@@ -58,10 +60,12 @@ def relation(result: "Verification") -> str:
     alignment = result.alignment
     scope = f"On their first {alignment.k} axes the" if result.k != result.second.k else "The"
     left = f" After alignment they are {alignment.residual:.2g} of their size apart."
-    return f"{scope} two maps {_RELATIONS[alignment.relation]}.{left * (alignment.relation in ('tie', 'different'))}"
+    apart = alignment.relation in ("tie", "different")
+    return f"{scope} two maps {_RELATIONS[alignment.relation]}.{left if apart else ''}"
 
 
 def text(result: "Verification") -> str:
+    """What ``mdscheck verify`` prints."""
     blocks = [
         "\n".join(
             [

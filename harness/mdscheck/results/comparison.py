@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from mdscheck.report import Report, Requirement, Result, Status, TargetReport
+from mdscheck.report import Declared, Report, Requirement, Result, Status, TargetReport
 from mdscheck.results.disagreements import Dispute, Split, Variation, disputes, splits, variations
 from mdscheck.results.scaling import WorkingRange, is_wrong, working_range
+from mdscheck.results.tally import Tally
 from mdscheck.support.output import one_line
 
 ORDINARY_SCALE = 10
 """A case is ordinary if its scale lies within 2^±10."""
+
+_LABEL_WIDTH = 60
 
 State = Literal["pass", "fail", "skip", "unchecked", "unserved"]
 
@@ -27,6 +30,7 @@ class Cell:
 
     @property
     def state(self) -> State:
+        """What the cell shows. One failure outweighs any number of passes."""
         if self.failed or self.passed:
             return "fail" if self.failed else "pass"
         return "skip" if self.skipped else "unchecked" if self.served else "unserved"
@@ -41,10 +45,12 @@ class Row:
 
     @property
     def name(self) -> str:
+        """The requirement's name without its operation."""
         return self.requirement.id.partition(".")[2]
 
     @property
     def failed(self) -> bool:
+        """Whether any target fails it."""
         return any(cell.failed for cell in self.cells)
 
 
@@ -54,24 +60,24 @@ class Profile:
 
     ``digits`` is the median, over ordinary cases, of the fewest correct digits in any check. A wrong
     answer that could not be measured counts as 0. ``seconds`` is the time spent in calls.
+    If ``of_stress``, the digits are those of a reported stress.
     """
 
     operation: str
     digits: float | None
     scales: WorkingRange | None
-    conventions: str
+    conventions: Declared
     seconds: float
+    of_stress: bool
 
 
 @dataclass(frozen=True)
 class Standing:
-    """One target. ``must`` and ``should`` count the cases that fail a requirement of that level."""
+    """One target, with a profile for each operation that was run."""
 
     label: str
     target: TargetReport
-    judged: int
-    must: int
-    should: int
+    tally: Tally
     profiles: dict[str, Profile]
 
     @property
@@ -91,6 +97,8 @@ class Block:
 
 @dataclass(frozen=True)
 class Comparison:
+    """The targets, a block of requirements for each operation, and where the targets differ."""
+
     standings: tuple[Standing, ...]
     blocks: tuple[Block, ...]
     disputes: tuple[Dispute, ...]
@@ -99,6 +107,7 @@ class Comparison:
 
 
 def compare(report: Report) -> Comparison:
+    """Everything that the formats show of a report's targets side by side."""
     ranked = standings(report)
     named = {standing.label: standing.target for standing in ranked}
     return Comparison(ranked, _blocks(report, ranked), disputes(named), variations(named), splits(named))
@@ -106,7 +115,7 @@ def compare(report: Report) -> Comparison:
 
 def labels(targets: Sequence[TargetReport]) -> list[str]:
     """Distinct printable names: each target's name, with its version, spec or place if that is needed."""
-    choices = [[one_line(text, 60) for text in (t.name, t.title, t.spec)] for t in targets]
+    choices = [[one_line(text, _LABEL_WIDTH) for text in (t.name, t.title, t.spec)] for t in targets]
     taken = Counter(text for options in choices for text in set(options))
     names = []
     for place, options in enumerate(choices, 1):
@@ -118,6 +127,7 @@ def labels(targets: Sequence[TargetReport]) -> list[str]:
 
 
 def standings(report: Report) -> tuple[Standing, ...]:
+    """One for each target, in the report's order."""
     return tuple(map(_standing, labels(report.targets), report.targets))
 
 
@@ -125,20 +135,19 @@ def _standing(label: str, target: TargetReport) -> Standing:
     operations: dict[str, list[Result]] = {operation: [] for operation in target.conventions}
     for result in target.results:
         operations.setdefault(result.operation, []).append(result)
-    levels = Counter(level for result in target.results for level in {c.level for c in result.failures()})
     profiles = {
         operation: Profile(
             operation,
             _median_digits(results),
             working_range(results),
-            str(target.conventions.get(operation, "")),
+            target.conventions.get(operation, {}),
             sum(result.seconds for result in results),
+            of_stress=any(check.rule == "stress" for result in results for check in result.checks),
         )
         for operation, results in operations.items()
         if results
     }
-    judged = sum(result.judged for result in target.results)
-    return Standing(label, target, judged, levels["MUST"], levels["SHOULD"], profiles)
+    return Standing(label, target, Tally.of(target), profiles)
 
 
 def _median_digits(results: list[Result]) -> float | None:

@@ -5,37 +5,26 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations, zip_longest
 
-from mdscheck.protocol.conventions import Conventions
-from mdscheck.report import Result, TargetReport, smallness
+from mdscheck.report import Declared, Freedom, Result, TargetReport, smallness
 from mdscheck.results.scaling import is_refused, is_wrong, outcome
 
 Targets = Mapping[str, TargetReport]
-
-STRESS_OPERATIONS = ("metric", "nonmetric")
 
 _COARSE = 1.5e-3
 """Sketches of stress methods have three decimals, and float32 leaves noise below this in a zero column."""
 _FINE = 3e-6
 """Other sketches have six decimals. Under a tie all are needed, or a rotation could pass for a reflection."""
 
-_REPORTED = {
-    "eigenvalues": ("eigenvalues",),
-    "eigenvalue_divisor": ("eigenvalues",),
-    "fit": ("fit",),
-    "stress": ("stress",),
-    "percent": ("stress",),
-    "ties": ("stress", "optimal"),
-    "centres": ("optimal",),
-}
-"""The conventions that change the numbers that a target returns, and the checks that hold it to them."""
+_APPROXIMATIONS = ("precision", "tolerance", "rank_cutoff", "oversampling")
+"""The conventions by which a target declares that it is less than exact."""
 
 REFLECTION = "a reflection"
 _WHY = {
     REFLECTION: "The sign of each axis is arbitrary. The distances are the same.",
-    "a tie across the cut": "Eigenvalues k and k + 1 are equal, so maps with other distances are as good.",
-    "a rotation within a tie": "Equal eigenvalues fix a space, not its axes. The distances are the same.",
-    "tied neighbours": "Some neighbours are equally near, so more than one graph is right.",
-    "another minimum, objective or stopping rule": "Stress has local minima, and each run stops elsewhere.",
+    Freedom.TIE_AT_CUT: "Eigenvalues k and k + 1 are equal, so maps with other distances are as good.",
+    Freedom.TIE_WITHIN: "Equal eigenvalues fix a space, not its axes. The distances are the same.",
+    Freedom.NEIGHBOURS: "Some neighbours are equally near, so more than one graph is right.",
+    Freedom.MINIMUM: "Stress has local minima, and each run stops elsewhere.",
     "the number of columns": "A convention: one keeps axes of zero or negligible length, and one drops them.",
     "a permitted refusal": "k exceeds the number of positive eigenvalues: one answers, and one refuses.",
     "a rotation": "One map is off its principal axes, which fails only a SHOULD. The distances agree.",
@@ -100,6 +89,7 @@ def _acceptable(result: Result) -> bool:
 
 
 def disputes(targets: Targets) -> tuple[Dispute, ...]:
+    """One for each cause of a MUST failure that another target avoids, the commonest first."""
     titles = {finding.cause: finding.title for target in targets.values() for finding in target.findings}
     wrong: dict[str, Counter[str]] = defaultdict(Counter)
     cases: dict[str, dict[str, tuple[Result, list[str]]]] = defaultdict(dict)
@@ -138,6 +128,7 @@ def disputes(targets: Targets) -> tuple[Dispute, ...]:
 
 
 def variations(targets: Targets) -> tuple[Variation, ...]:
+    """One for each reason why right answers differ, the commonest first."""
     counts: Counter[str] = Counter()
     examples: dict[str, tuple[str, tuple[str, str]]] = {}
     for results in _shared_cases(targets):
@@ -148,8 +139,8 @@ def variations(targets: Targets) -> tuple[Variation, ...]:
         reasons = set()
         for pair in combinations(answers.values(), 2):
             a, b = (results[label] for label in pair)
-            approximate = any(_approximates(targets[label].conventions.get(a.operation)) for label in pair)
-            for reason in _reasons(a, b, approximate):
+            approximate = any(_approximates(targets[label].conventions.get(a.operation, {})) for label in pair)
+            for reason in _reasons(a, b, approximate=approximate):
                 reasons.add(reason)
                 examples.setdefault(reason, (a.case, pair))
         counts.update(reasons)
@@ -157,23 +148,18 @@ def variations(targets: Targets) -> tuple[Variation, ...]:
     return tuple(Variation(reason, _WHY.get(reason, ""), counts[reason], *examples[reason]) for reason in ordered)
 
 
-def _approximates(declared: Conventions | None) -> bool:
-    return declared is not None and bool(
-        declared.precision != "float64"
-        or declared.tolerance
-        or declared.rank_cutoff
-        or declared.oversampling is not None
-    )
+def _approximates(declared: Declared) -> bool:
+    return any(convention in declared for convention in _APPROXIMATIONS)
 
 
-def _reasons(a: Result, b: Result, approximate: bool) -> Iterator[str]:
+def _reasons(a: Result, b: Result, *, approximate: bool) -> Iterator[str]:
     if not (a.sketch and b.sketch):
         yield "a permitted refusal"
         return
     if len(a.sketch) != len(b.sketch):
         yield "the number of columns"
     freedom = a.freedom or b.freedom
-    of_distances = a.operation in STRESS_OPERATIONS
+    of_distances = freedom is Freedom.MINIMUM
     tolerance = _FINE if freedom and not of_distances else _COARSE
     columns = list(zip_longest(a.sketch, b.sketch, fillvalue=0.0))
     if all(abs(x - y) <= tolerance for x, y in columns):
@@ -182,31 +168,31 @@ def _reasons(a: Result, b: Result, approximate: bool) -> Iterator[str]:
         yield REFLECTION
     elif freedom:
         yield freedom
-    elif any(check.requirement.endswith(".axes") for check in a.failures() + b.failures()):
+    elif any(check.rule == "axes" for check in a.failures() + b.failures()):
         yield "a rotation"
     else:
         yield "a declared approximation" if approximate else "rounding"
 
 
 def splits(targets: Targets) -> tuple[Split, ...]:
+    """The conventions on which the targets differ, among those that a passing check held them to."""
     if len(targets) < 2:
         return ()
+    from mdscheck.operations import OPERATIONS  # only now, so that one target's report is rendered without numpy
+
     users: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for label, target in targets.items():
         passed = {c.requirement for result in target.results for c in result.checks if c.status == "pass"}
         for operation, declared in target.conventions.items():
-            for convention, rules in _REPORTED.items():
+            if operation not in OPERATIONS:
+                continue
+            defaults = OPERATIONS[operation].conventions()
+            for convention, rules in defaults.held_by.items():
                 if any(f"{operation}.{rule}" in passed for rule in rules):
-                    users[operation, convention][_value(declared, operation, convention)].append(label)
+                    value = declared.get(convention, getattr(defaults, convention))
+                    users[operation, convention][str(value).lower()].append(label)
     return tuple(
         Split(*key, tuple((value, tuple(names)) for value, names in values.items()))
         for key, values in users.items()
         if len(values) > 1
     )
-
-
-def _value(declared: Conventions, operation: str, convention: str) -> str:
-    value = getattr(declared, convention)
-    if value is None:
-        return "raw" if operation == "metric" else "stress-1"
-    return str(value).lower()

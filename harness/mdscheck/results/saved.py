@@ -19,6 +19,7 @@ from mdscheck.report import (
     smallness,
     verdict,
 )
+from mdscheck.results import migration
 from mdscheck.support.output import read_text
 
 MAX_BYTES = 1 << 30
@@ -33,11 +34,11 @@ def load(path: str | Path) -> Report:
     text = read_text(Path(path), MAX_BYTES)
     try:
         version = msgspec.json.decode(text, type=_Versioned).schema_version
-        if version != SCHEMA_VERSION:
+        if not 1 <= version <= SCHEMA_VERSION:
             raise MdscheckError(
-                f"{path}: the report has schema version {version}; this mdscheck reads {SCHEMA_VERSION}"
+                f"{path}: the report has schema version {version}; this mdscheck reads 1 to {SCHEMA_VERSION}"
             )
-        report = msgspec.json.decode(text, type=Report)
+        report = migration.from_version_1(text) if version == 1 else msgspec.json.decode(text, type=Report)
     except (msgspec.DecodeError, RecursionError) as error:
         raise MdscheckError(f"{path}: not an mdscheck report: {error}") from None
     if not report.targets:
@@ -94,7 +95,7 @@ def _joined(parts: list[TargetReport]) -> TargetReport:
         )
         for same in causes.values()
     ]
-    outcome = verdict(results, first.strict)
+    outcome = verdict(results, strict=first.strict)
     return replace(
         first,
         verdict=outcome if len(shards) == first.shard_count else "incomplete",
@@ -119,6 +120,7 @@ class Difference:
 
     @property
     def regressed(self) -> bool:
+        """Whether something broke that decides the newer report's verdict."""
         return any(self.new.decides(check) for _, check in self.broke)
 
 

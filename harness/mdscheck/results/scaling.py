@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from mdscheck.report import Result
+from mdscheck.report import Reason, Result
 
 Outcome = Literal["right", "refused", "wrong"]
 
-_SWEEP_SCALES = 5
-_SWEEP_SPAN = 100
+_SWEEP_SCALES, _SWEEP_SPAN = 5, 100
+"""A sweep says something about the range if it has so many scales, spanning 2 to this power."""
 _WORST_FIRST = ("wrong", "refused", "right")
 
 
@@ -47,16 +47,17 @@ class WorkingRange:
 
 def is_wrong(result: Result) -> bool:
     """Whether valid input got no right answer. Far from scale 1, that fails only a SHOULD."""
-    return any(c.level == "MUST" or c.requirement.endswith((".range", ".extreme")) for c in result.failures())
+    return any(c.level == "MUST" or c.rule in ("range", "extreme") for c in result.failures())
 
 
 def is_refused(result: Result) -> bool:
-    return bool(result.checks) and result.checks[0].detail.startswith("refused:")
+    """Whether the first call was refused, rightly or not."""
+    return bool(result.checks) and result.checks[0].reason is Reason.REFUSED
 
 
 def outcome(result: Result) -> Outcome | None:
     """None if the input is invalid, or if the checks left the answer undecided."""
-    if not result.judged or result.checks[0].requirement.endswith(".refuses-invalid"):
+    if not result.judged or result.checks[0].rule == "refuses-invalid":
         return None
     if is_refused(result):
         return "refused"

@@ -1,31 +1,32 @@
 """Runs as calls from Python. The command line is a thin layer over these."""
 
-import math
-from collections.abc import Sequence
+import time
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from mdscheck.errors import MdscheckError
-from mdscheck.judging.selection import Suite, parse_shard
-from mdscheck.operations.rules import BY_ID
+from mdscheck.judging.examiner import find_target
+from mdscheck.judging.selection import Paths, Suite, in_shard, parse_shard
+from mdscheck.judging.trial import Trial
+from mdscheck.operations import requirements
 from mdscheck.report import Report, Requirement, TargetReport
 from mdscheck.running import baseline as baselines
-from mdscheck.running.runner import Progress, Run
+from mdscheck.running.runner import Progress, started
 from mdscheck.support import version
+from mdscheck.support.defaults import TIMEOUT
 from mdscheck.support.output import write
-from mdscheck.targets.replay import recording
-from mdscheck.targets.resolve import resolve
-
-DEFAULT_TIMEOUT = 30.0
+from mdscheck.targets.replay import Call, recording
 
 
 def run(
     target: object,
     *,
     operation: str | None = None,
-    cases: str | Path | Sequence[str | Path] | None = None,
+    cases: Paths = None,
     pattern: str | None = None,
     strict: bool = False,
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float = TIMEOUT,
     baseline: str | Path | None = None,
     update_baseline: bool = False,
     shard: str | None = None,
@@ -37,35 +38,44 @@ def run(
 
     The options are those of ``mdscheck run``. Raises `MdscheckError` if the run cannot be made.
     """
-    if not 0 < timeout < math.inf:
-        raise MdscheckError(f"timeout must be a positive number of seconds, not {timeout!r}")
     if jobs is not None and jobs < 1:
         raise MdscheckError(f"jobs must be at least 1, not {jobs!r}")
     if update_baseline and baseline is None:
         raise MdscheckError("updating the baseline needs a baseline file: give --baseline")
-    known = baselines.read(Path(baseline), must_exist=not update_baseline) if baseline else None
-    suite = Suite.select(cases, operation, pattern)
-    with resolve(target, operation, timeout) as resolved:
-        job = Run(resolved, suite, strict, parse_shard(shard), jobs, progress, [] if record else None)
-        outcome = job.report()
+    part, suite = parse_shard(shard), Suite.select(cases, operation, pattern)
+    known = baselines.read(Path(baseline), suite, must_exist=not update_baseline) if baseline else None
+    calls: dict[str, list[Call]] = {}
+
+    def keep(trial: Trial) -> None:
+        asked = zip(trial.plan.requests, trial.replies, strict=False)
+        calls[trial.plan.id] = [(request.key(), request.origin, reply) for request, reply in asked]
+
+    began = time.perf_counter()
+    with find_target(target, operation, timeout) as found, started(found, suite, jobs) as runner:
+        chosen = [case for case in runner.served if in_shard(case.id, part)]
+        outcome = runner.report(
+            runner.judge(chosen, progress=progress, observe=keep if record else None), strict=strict
+        )
+    outcome = replace(outcome, shards=part[:1], shard_count=part[1], seconds=round(time.perf_counter() - began, 3))
+    if part[1] == 1 and not any(result.judged for result in outcome.results):
+        raise MdscheckError(f"{outcome.name} skips every selected case: {outcome.results[0].checks[0].detail}")
     if record:
-        write(record, recording(job.hello, job.calls or []))
+        write(record, recording(runner.hello, (call for case in chosen for call in calls[case.id])))
     if known is not None:
         if update_baseline:
-            known = known.updated(outcome, suite)
-            write(known.path, known.text(suite))
-        outcome = known.applied(outcome, suite)
-    return assemble([outcome], {case.entry.id: case.entry.shows for case in suite.chosen})
+            known = known.updated(outcome)
+            write(known.path, known.text())
+        outcome = known.applied(outcome)
+    return _with_texts(outcome, suite)
 
 
-def assemble(targets: list[TargetReport], shows: dict[str, str]) -> Report:
+def _with_texts(target: TargetReport, suite: Suite) -> Report:
     """A report that carries the texts of the requirements and entries that its results cite."""
-    results = [result for target in targets for result in target.results]
-    cited = {check.requirement for result in results for check in result.checks}
-    entries = {result.case.partition("[")[0] for result in results}
+    cited = {check.requirement for result in target.results for check in result.checks}
+    ran = {result.case for result in target.results}
     return Report(
         mdscheck_version=version.VERSION,
-        requirements=[Requirement(id, rule.level, rule.text) for id, rule in BY_ID.items() if id in cited],
-        shows={entry: text for entry, text in shows.items() if entry in entries and text},
-        targets=targets,
+        requirements=[Requirement(id, rule.level, rule.text) for id, rule in requirements().items() if id in cited],
+        shows={case.entry.id: case.entry.shows for case in suite.chosen if case.id in ran and case.entry.shows},
+        targets=[target],
     )

@@ -56,9 +56,11 @@ class Document:
 
     @classmethod
     def read(cls, path: Path) -> "Document":
+        """Parse the file at this path."""
         return cls(str(path), read_text(path, MAX_BYTES))
 
     def error(self, place: Place, cause: str) -> MdscheckError:
+        """An error that names the line of a place, which is the keys and positions that lead to it."""
         node = self._root
         for step in place:
             if step not in node.parts:
@@ -70,15 +72,19 @@ class Document:
         return MdscheckError(f"{self.name}:{line}: {cause}")
 
     def convert(self, kind: type[T], version: int) -> T:
-        """The whole file as ``kind``, which must have a ``version`` field."""
+        """The whole file as ``kind``, which must have a ``version`` field with this value."""
         data = self._root.value
         if not isinstance(data, dict) or data.get("version") != str(version):
             raise self.error(("version",), f"expected a mapping with 'version: {version}', the format's version")
+        return self.convert_part((), data, kind)
+
+    def convert_part(self, start: Place, data: object, kind: type[T]) -> T:
+        """``data``, which stands at ``start`` in the file, as ``kind``."""
         try:
             return msgspec.convert(data, kind, strict=False)
         except msgspec.ValidationError as error:
             cause, _, path = str(error).partition(" - at `$")
-            place = tuple(int(step) if step.isdigit() else step for step in re.findall(r"\w+", path))
+            place = (*start, *(int(step) if step.isdigit() else step for step in re.findall(r"\w+", path)))
             if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause):
                 place, cause = (*place, unknown[1]), _unknown_key(unknown[1], kind)
             elif names := [step for step in place if isinstance(step, str)]:

@@ -9,6 +9,8 @@ _ADAPTERS = _PACKAGE / "adapters"
 
 @dataclass(frozen=True)
 class Builtin:
+    """An adapter's file, the class or argument that picks the target in it, and how to install its library."""
+
     about: str
     file: Path
     entry: str = ""
@@ -16,6 +18,7 @@ class Builtin:
 
     @property
     def is_python(self) -> bool:
+        """Whether the host serves it, so that it can run under another interpreter."""
         return self.file.suffix == ".py"
 
     def command(self) -> list[str]:

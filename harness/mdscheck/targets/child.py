@@ -20,11 +20,16 @@ LOG_BYTES = 2000
 """How much of the end of a target's output is kept with a case."""
 
 _LINE_BYTES = 1 << 26
+"""The longest reply, beyond a multiple of the request's length. It bounds what a flood can cost."""
 _SPOOL_BYTES = 1 << 24
+"""A log that grows past this during a call is cut to its end."""
 _WATCH_SECONDS = 0.05
+"""How often the deadline and the log are looked at."""
 
 
 class Child:
+    """One running program, started with this command and environment."""
+
     def __init__(self, command: list[str], env: dict[str, str]) -> None:
         # A file, not a pipe: what was logged before a reply is then there to read when the reply arrives.
         self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
@@ -50,6 +55,7 @@ class Child:
 
     @property
     def alive(self) -> bool:
+        """Whether it can still be asked."""
         return not self._stopped.is_set() and self._process.poll() is None
 
     def exchange(self, message: dict[str, Any], timeout: float) -> tuple[dict[str, Any], str] | Crash:
@@ -79,7 +85,7 @@ class Child:
             self._process.wait(1)
         self.stop()
         cause = f"no reply within {timeout:g} s" if self._timed_out else _ending(self._process.returncode)
-        return Crash(cause, self._take_log(stray), fatal=True)
+        return Crash(cause, self._take_log(stray), fatal=True, late=self._timed_out)
 
     def _take_log(self, stray: bytes) -> str:
         with self._lock:

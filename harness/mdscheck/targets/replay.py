@@ -11,6 +11,10 @@ from mdscheck.protocol.messages import Hello, Reply, Request, Unrecorded, parse_
 from mdscheck.support.output import read_text
 
 FORMAT_VERSION = 1
+MAX_BYTES = 1 << 30
+
+Call = tuple[str, str, Reply]
+"""A request's key and origin, and the reply."""
 
 
 class ReplaySession:
@@ -19,13 +23,13 @@ class ReplaySession:
     def __init__(self, path: Path) -> None:
         self._answers: dict[str, dict[str, dict[str, Any]]] = {}
         hello = None
-        for number, line in enumerate(read_text(path, limit=1 << 30).split("\n"), 1):
+        for number, line in enumerate(read_text(path, MAX_BYTES).split("\n"), 1):
             if not line.strip():
                 continue
             try:
                 message = parse_line(line)
                 if hello is None:
-                    hello = _header(message)
+                    hello, self.label = _header(message), f"{path}:{number}"
                 elif isinstance(message.get("key"), str):
                     self._answers.setdefault(message["key"], {})[str(message.get("origin"))] = message
                 else:
@@ -37,8 +41,11 @@ class ReplaySession:
         self.hello = hello
 
     def ask(self, request: Request) -> Reply:
+        """The recorded reply, or `Unrecorded`."""
         found = self._answers.get(request.key())
-        return read_reply(found.get(request.origin) or next(iter(found.values()))) if found else Unrecorded()
+        if not found:
+            return Unrecorded()
+        return read_reply(found.get(request.origin) or next(iter(found.values())), request.signature)
 
     def start(self) -> None:
         """A recording has no process to start, forget or stop."""
@@ -52,8 +59,8 @@ def _header(message: dict[str, Any]) -> Hello:
     return msgspec.convert(message, Hello)
 
 
-def recording(hello: Hello, calls: Iterable[tuple[str, str, Reply]]) -> bytes:
-    """The file that replays these calls, each given as key, origin and reply."""
+def recording(hello: Hello, calls: Iterable[Call]) -> bytes:
+    """The file that replays these calls of the target with this handshake."""
     lines = [{"format_version": FORMAT_VERSION, **msgspec.to_builtins(hello)}]
     lines += [
         {"key": key, "origin": origin, **reply_message(reply)}

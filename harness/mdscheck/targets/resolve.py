@@ -2,18 +2,21 @@
 
 import contextlib
 import difflib
+import math
 import os
 import re
 import shlex
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from mdscheck.errors import MdscheckError
 from mdscheck.protocol import host
-from mdscheck.protocol.messages import Session
+from mdscheck.protocol.messages import Session, Signature
 from mdscheck.targets.builtin import BUILTINS
 from mdscheck.targets.process import ProcessSession, Program
 from mdscheck.targets.replay import ReplaySession
@@ -31,27 +34,40 @@ class Target:
 
 
 @contextlib.contextmanager
-def resolve(target: object, operation: str | None, timeout: float) -> Iterator[Target]:
-    """``operation`` says what a plain Python function computes."""
-    operation = operation or "classical"
+def resolve(target: object, operation: str, signatures: Sequence[Signature], timeout: float) -> Iterator[Target]:
+    """The target that a name, a function or an object stands for, usable until the block ends.
+
+    ``operation`` says what a plain Python function computes, and ``signatures`` what an object may serve.
+    """
+    if not 0 < timeout < math.inf:
+        raise MdscheckError(f"timeout must be a positive number of seconds, not {timeout!r}")
+    hosting = _Hosting(operation, signatures)
     if isinstance(target, Target):
         yield target
     elif not isinstance(target, str):
-        with _pickled(target, operation) as program:
+        with _pickled(target, hosting) as program:
             yield Target("", lambda: ProcessSession(program, timeout))
     elif target.startswith("replay:"):
         replay = ReplaySession(Path(target.removeprefix("replay:")))
         yield Target(target, lambda: replay)
     else:
-        program = _program(target, operation)
+        program = _program(target, hosting)
         yield Target(target, lambda: ProcessSession(program, timeout))
 
 
-def _hosted(python: str | None, *arguments: str) -> list[str]:
-    return [os.path.expanduser(python or sys.executable), host.__file__, *arguments]  # noqa: PTH111
+@dataclass(frozen=True)
+class _Hosting:
+    operation: str
+    signatures: Sequence[Signature]
+
+    def command(self, python: str | None, kind: str, source: str, name: str) -> list[str]:
+        """The command that runs `host.serve` under this interpreter, or under our own."""
+        interpreter = os.path.expanduser(python or sys.executable)  # noqa: PTH111
+        signatures = msgspec.json.encode(self.signatures).decode()
+        return [interpreter, host.__file__, kind, source, name, self.operation, signatures]
 
 
-def _program(spec: str, operation: str) -> Program:
+def _program(spec: str, hosting: _Hosting) -> Program:
     if spec.startswith("cmd:"):
         try:
             words = shlex.split(spec[4:].replace("\\", "\\\\") if os.name == "nt" else spec[4:])
@@ -64,8 +80,8 @@ def _program(spec: str, operation: str) -> Program:
         source, name = match["source"], match["name"]
         kind = "file" if source.endswith(".py") else "module"
         module = Path(source).stem if kind == "file" else source
-        snippets = {operation: f"from {module} import {name}\nprint({name}(...))"}
-        return Program(spec, _hosted(match["python"], kind, source, name, operation), snippets=snippets)
+        snippets = {hosting.operation: f"from {module} import {name}\nprint({name}(...))"}
+        return Program(spec, hosting.command(match["python"], kind, source, name), snippets=snippets)
 
     name, at, python = spec.partition("@")
     if name not in BUILTINS:
@@ -74,12 +90,12 @@ def _program(spec: str, operation: str) -> Program:
     builtin = BUILTINS[name]
     if at and not (builtin.is_python and python):
         raise MdscheckError(f"{spec}: @ takes a Python interpreter, and only after a Python target")
-    hosted = _hosted(python, "builtin", str(builtin.file), builtin.entry, operation)
+    hosted = hosting.command(python, "builtin", str(builtin.file), builtin.entry)
     return Program(spec, hosted if builtin.is_python else builtin.command(), f"To get it: {builtin.install}")
 
 
 @contextlib.contextmanager
-def _pickled(target: object, operation: str) -> Iterator[Program]:
+def _pickled(target: object, hosting: _Hosting) -> Iterator[Program]:
     import pickle
 
     import cloudpickle
@@ -100,4 +116,4 @@ def _pickled(target: object, operation: str) -> Iterator[Program]:
     with tempfile.TemporaryDirectory(prefix="mdscheck-") as folder:
         file = Path(folder, "target")
         file.write_bytes(pickle.dumps((sys.path, pickled)))
-        yield Program(name, _hosted(None, "pickle", str(file), name, operation))
+        yield Program(name, hosting.command(None, "pickle", str(file), name))

@@ -154,7 +154,7 @@ def test_druid(judged, monkeypatch):
 def test_reproducers_run_without_mdscheck(judged, monkeypatch, name, pattern, command, shown):
     monkeypatch.chdir(ROOT)
     code = judged(name, pattern=pattern).findings[0].reproducer
-    piped = command[-1] == "-"
-    done = subprocess.run(command + [code] * (not piped), input=code * piped, capture_output=True, text=True)
+    words, piped = (command, code) if command[-1] == "-" else ([*command, code], "")
+    done = subprocess.run(words, input=piped, capture_output=True, text=True)
     assert "mdscheck" not in code
     assert shown in done.stdout + done.stderr

@@ -184,3 +184,16 @@ def test_a_change_of_units_keeps_a_tables_rounding():
     assert (found.verdict, found.dimensions, found.rounding) == ("within_rounding", 3, "4 decimals")
     assert mdscheck.inspect(np.array([[0, 1, 3], [1, 0, 2], [3, 2, 0]]) * 0.1).euclidean
     assert not mdscheck.inspect(arguments(family="cycle", n=6)["D"] * 0.1).euclidean
+
+
+@pytest.mark.parametrize(
+    ("excess", "decimals", "tied"), [(0, None, True), (1e-8, None, False), (1e-3, None, False), (1e-4, 4, True)]
+)
+def test_inspect_and_verify_agree_on_ties(excess, decimals, tied):
+    corners = np.array([[0, 0], [1, 0], [1, 1 + excess], [0, 1 + excess]])
+    D = np.linalg.norm(corners[:, None] - corners, axis=-1)
+    D = D if decimals is None else D.round(decimals)
+    found = mdscheck.inspect(D, k=1)
+    verified = mdscheck.verify(D, np.array(found.coordinates))
+    assert verified.passed
+    assert found.tie_at_cut == (verified.freedom == "a tie across the cut") == tied

@@ -9,12 +9,11 @@ import yaml
 
 import mdscheck
 from mdscheck.cases.expressions import evaluate
-from mdscheck.cases.loader import builtin_folder, load
+from mdscheck.cases.loader import builtin_folder
 from mdscheck.judging.audit import audit
-from mdscheck.judging.selection import Suite
-from mdscheck.judging.trial import Plan
-from mdscheck.protocol.conventions import Conventions
-from support import arguments, cli, suite
+from mdscheck.judging.plan import Plan
+from mdscheck.judging.selection import Suite, load_cases
+from support import Inline, arguments, cli, suite
 
 
 def error_for(tmp_path, body, head="version: 1\ncases:\n"):
@@ -157,7 +156,7 @@ def test_a_case_can_point_to_a_table_file(tmp_path):
 def test_sweeps_give_readable_ids(tmp_path):
     path = tmp_path / "c.yaml"
     path.write_text("version: 1\ncases:\n  - {id: a, family: cycle, sweep: {n: 3..4, k: [n - 1], scale: [2^-20]}}\n")
-    assert [case.id for case in load([path])] == ["a[n=3,k=n-1,2^-20]", "a[n=4,k=n-1,2^-20]"]
+    assert [case.id for case in load_cases([path])] == ["a[n=3,k=n-1,2^-20]", "a[n=4,k=n-1,2^-20]"]
 
 
 def test_every_built_in_case_is_sound_and_says_what_it_shows():
@@ -190,7 +189,8 @@ def test_seeded_inputs_are_the_same_everywhere():
 
 
 def test_requests_do_not_depend_on_the_targets_conventions():
-    declared = Conventions(precision="float32", stress="sammon", ties="primary", weights=True, smacof=True)
+    declared = {"precision": "float32", "stress": "sammon", "ties": "primary", "weights": True, "smacof": True}
     for case in suite()[::7]:
-        plain, other = (Plan.of(case, conventions).requests for conventions in (Conventions(), declared))
+        theirs = Inline(None, case.operation, declared).examiner.conventions[case.operation]
+        plain, other = (Plan.of(case, conventions).requests for conventions in (None, theirs))
         assert [request.key() for request in plain] == [request.key() for request in other]

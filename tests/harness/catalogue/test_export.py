@@ -9,9 +9,9 @@ import pytest
 import mdscheck
 from mdscheck import MdscheckError
 from mdscheck.catalogue.export import export, reference_values
+from mdscheck.judging.plan import Plan
 from mdscheck.judging.selection import Suite
-from mdscheck.judging.trial import Plan
-from mdscheck.protocol.conventions import Conventions
+from support import cli
 
 CASES = """
 version: 1
@@ -87,7 +87,7 @@ def replayed(answers, cases):
 
 def reference(pattern):
     (case,) = Suite.select(pattern=pattern).chosen
-    return reference_values(Plan.of(case, Conventions()).problems[0])
+    return reference_values(Plan.of(case).problems[0])
 
 
 def test_answers_from_an_independent_python_script_conform(folder, cases):
@@ -129,7 +129,7 @@ def test_the_files_are_strict_versioned_json_with_exact_inputs(folder, cases):
     lines = [strict(line) for line in (folder / "requests.jsonl").read_text().splitlines()]
     assert {item["format_version"] for item in [*found.values(), *lines]} == {1}
     calls = [call for case in found.values() for call in case["calls"]]
-    requests = [r for case in Suite.select(cases).chosen for r in Plan.of(case, Conventions()).requests]
+    requests = [r for case in Suite.select(cases).chosen for r in Plan.of(case).requests]
     for line, call, request in zip(lines, calls, requests, strict=True):
         assert (line["key"], line["origin"]) == (call["key"], call["origin"]) == (request.key(), request.origin)
         D = np.array(call["args"]["D"], dtype=float).reshape(call["shapes"]["D"])
@@ -186,3 +186,11 @@ def test_a_file_that_is_not_from_an_export_is_never_replaced(tmp_path, cases):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cases.yaml", "index.json"]
     with pytest.raises(MdscheckError, match="cannot write"):
         export(cases, Suite.select(cases))
+
+
+@pytest.mark.parametrize("pattern", ["metric/weight", "metric/missing", "disconnected", "one-ulp", "scales/square"])
+def test_a_call_has_the_level_of_its_requirement(pattern, tmp_path):
+    assert cli("export", tmp_path, "-k", pattern).returncode == 0
+    exported = [json.loads(path.read_bytes()) for path in (tmp_path / "cases").iterdir()]
+    results = mdscheck.run("numpy", pattern=pattern).targets[0].results
+    assert {case["id"]: case["calls"][0]["level"] for case in exported} == {r.case: r.checks[0].level for r in results}

@@ -9,9 +9,12 @@ import pytest
 
 from mdscheck import MdscheckError
 from mdscheck.catalogue.starter import LANGUAGES, create
+from mdscheck.judging.examiner import examining
+from mdscheck.operations import OPERATIONS
 from mdscheck.protocol.messages import Refusal, Request
-from mdscheck.targets.resolve import resolve
+from mdscheck.targets.process import ECHO
 
+CLASSICAL = OPERATIONS["classical"].signature
 PROGRAMS = {"r": "Rscript", "octave": "octave-cli", "javascript": "node", "rust": "rustc"}
 TIMES_K = {
     "python": "return D * k",
@@ -41,9 +44,8 @@ def started(tmp_path, monkeypatch, need):
         for build in builds:
             assert subprocess.run(build, capture_output=True, check=True).stderr == b""
         assert run[:2] == ["mdscheck", "run"]
-        with resolve(run[2], None, 30) as target, contextlib.closing(target.session()) as session:
-            session.start()
-            yield session
+        with examining(run[2], None, 30) as examiner:
+            yield examiner.session
 
     return start
 
@@ -54,8 +56,8 @@ def test_a_starter_shakes_hands_echoes_and_says_that_it_is_a_placeholder(started
         assert (session.hello.operations, session.hello.language) == (["classical"], language)
         X = np.frombuffer(np.random.default_rng(0).bytes(8 * 700)).reshape(7, 100)
         X = np.where(np.isnan(X), -0.0, X)
-        assert session.ask(Request("echo", {"X": X})).values["X"].tobytes() == X.tobytes()
-        reply = session.ask(Request("classical", {"D": 1 - np.eye(2), "k": 1}))
+        assert session.ask(Request(ECHO, {"X": X})).values["X"].tobytes() == X.tobytes()
+        reply = session.ask(Request(CLASSICAL, {"D": 1 - np.eye(2), "k": 1}))
         assert isinstance(reply, Refusal)
         assert "not implemented" in reply.message
 
@@ -66,7 +68,7 @@ def test_awkward_arrays_reach_the_function_and_come_back(started, language):
     tables = [np.arange(float(np.prod(shape))).reshape(shape) / 3 for shape in shapes]
     with started(language, Path(), TIMES_K[language]) as session:
         for D in [*tables, np.array([[np.nan, np.inf], [-np.inf, 5e-324]])]:
-            Y = session.ask(Request("classical", {"D": D, "k": 2})).values["Y"]
+            Y = session.ask(Request(CLASSICAL, {"D": D, "k": 2})).values["Y"]
             assert np.array_equal(Y, 2 * D, equal_nan=True)
 
 

@@ -4,19 +4,16 @@ import mdscheck
 import right
 from mdscheck.diagnosis.faults import FAULTS
 from mdscheck.fuzzing.search import explore, fuzz
-from mdscheck.operations.rules import OPERATIONS
+from mdscheck.operations import OPERATIONS
 from support import Inline, cli, failures
 
 EXPOSED = ["classical/picked-by-magnitude", "features/pca-uncentred", "eigen/singular-values", "metric/stale-stress"]
 EXPOSED += ["nonmetric/row-order", "isotonic/single-pass", "procrustes/no-reflections", "isomap/mutual-neighbours"]
 
 
-@pytest.mark.parametrize(
-    "fault",
-    [fault for fault in FAULTS if f"{fault.operation}/{fault.id}" in EXPOSED],
-    ids=lambda fault: fault.operation,
-)
-def test_a_fault_is_found_shrunk_and_saved(fault, tmp_path):
+@pytest.mark.parametrize("operation", OPERATIONS)
+def test_a_fault_is_found_shrunk_and_saved(operation, tmp_path):
+    (fault,) = [one for one in FAULTS if one.operation == operation and f"{operation}/{one.id}" in EXPOSED]
     target = Inline(fault.model, fault.operation).target
     found = fuzz(target, seed=1, out=tmp_path, examples=500)
     (report,) = mdscheck.run(target, cases=found.file).targets
@@ -26,7 +23,7 @@ def test_a_fault_is_found_shrunk_and_saved(fault, tmp_path):
 
 @pytest.mark.parametrize("operation", OPERATIONS)
 def test_right_implementations_raise_no_alarm(operation):
-    sessions = [session for session in right.RIGHT.values() if operation in session.hello.operations]
+    sessions = right.serving(operation).values()
     fails = lambda case: any(failures(session.checks(case)) for session in sessions)  # noqa: E731
     assert explore([operation], fails, seed=0, examples=60) == (60, None)
 

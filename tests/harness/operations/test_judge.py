@@ -6,8 +6,9 @@ import pytest
 import right
 from mdscheck.adapters import exemplary
 from mdscheck.judging.trial import judge_reply
-from mdscheck.operations.classical import Classical
-from mdscheck.protocol.conventions import Conventions
+from mdscheck.operations.classical import OPERATION
+from mdscheck.operations.gram.tolerance import MapConventions, Slack
+from mdscheck.operations.rulings import SINGLE
 from mdscheck.protocol.messages import Answer, Crash, Refusal
 from mdscheck.support import cache
 from support import Inline, arguments, case_of, failures, suite
@@ -17,8 +18,8 @@ mds = right.classical()
 
 
 def judged(entry, reply, **conventions):
-    checks = judge_reply(Classical(arguments(**entry), Conventions(**conventions)), reply)
-    return {check.requirement.partition(".")[2]: check for check in checks}
+    rulings = judge_reply(OPERATION.problem_of(case_of(**entry), MapConventions(**conventions)), reply)
+    return {ruling.rule.name: ruling.cited("classical") for ruling in rulings}
 
 
 def answer(Y, **more):
@@ -45,16 +46,14 @@ def test_the_two_limits(stretch, must, should):
 def test_a_ratio_near_the_limit_is_decided_in_high_precision():
     entry = {"family": "ratings", "n": 3, "levels": 9, "k": 1}
     D = arguments(**entry)["D"]
-    problem = Classical({"D": D, "k": 1}, Conventions())
-    Y, top = mds(D, 1), problem.known().values[0]
+    problem = OPERATION.problem_of(case_of(**entry))
+    Y, top = mds(D, 1), problem.truth.leading().values[0]
     judge_reply(problem, answer(Y))
-    assert "refined" not in vars(problem.gram)
+    assert "refined" not in vars(problem.truth.gram)
     for ratio, status in ((1021.5, "pass"), (1026.5, "fail")):
-        stretched = Y * math.sqrt(1 + ratio * problem.gram.unit(problem.eps) / top)
-        assert {c.requirement: c.status for c in judge_reply(problem, answer(stretched))}[
-            "classical.spectrum"
-        ] == status
-    assert "refined" in vars(problem.gram)
+        stretched = Y * math.sqrt(1 + ratio * problem.tolerance.unit / top)
+        assert {one.rule.name: one.status for one in judge_reply(problem, answer(stretched))}["spectrum"] == status
+    assert "refined" in vars(problem.truth.gram)
 
 
 def test_wrong_axes_fail_where_a_tie_hides_the_map():
@@ -248,3 +247,11 @@ def test_the_cache_never_changes_a_result(tmp_path, monkeypatch, damage):
         flipped = data[:-1] + bytes([data[-1] ^ 1])
         first.write_bytes({"flip": flipped, "truncate": data[:999], "empty": b"", "swap": second.read_bytes()}[damage])
     assert [session.checks(case) for case in cases] == cold
+
+
+def test_a_variant_keeps_its_precision_and_slack():
+    slack = Slack(whole=1e-3, row=1e-4, table=1e-5, precision=SINGLE)
+    problem = OPERATION.problem_of(case_of(**RECTANGLE)).allowing(slack)
+    assert problem.variant({"k": 1}).tolerance == problem.tolerance
+    assert problem.variant({"D": problem.main[::-1, ::-1]}).precision == SINGLE
+    assert problem.tolerance.row_slack == 1e-4 / 4

@@ -53,7 +53,7 @@ def poison():
     """Puts markup and control characters into every free text of a value, the keys of mappings included."""
 
     def poisoned(value, key=""):
-        if key in ("level", "status", "verdict", "relation"):
+        if key in ("level", "status", "verdict", "relation", "reason", "freedom"):
             return value
         if isinstance(value, str):
             return value + HOSTILE

@@ -3,16 +3,15 @@ import pytest
 from msgspec.structs import replace
 
 import mdscheck
-from mdscheck.protocol.conventions import Conventions
 from mdscheck.render import words
-from mdscheck.report import Check, Report, Result, TargetReport
+from mdscheck.report import Check, Freedom, Reason, Report, Result, TargetReport
 from mdscheck.results.comparison import compare, labels
 from mdscheck.results.saved import side_by_side
 
 PASS = Check("classical.gram", "MUST", "pass", digits=15.0)
 FAIL = Check("classical.gram", "MUST", "fail", digits=1.0, cause="off")
 SKIP = Check("classical.gram", "MUST", "skip")
-REFUSAL = Check("classical.answers", "MUST", "pass", detail="refused: k is too large")
+REFUSAL = Check("classical.answers", "MUST", "pass", reason=Reason.REFUSED)
 
 
 def result(*checks, case="case", operation="classical", **fields):
@@ -20,7 +19,7 @@ def result(*checks, case="case", operation="classical", **fields):
 
 
 def target(name, *results, declared=None, **fields):
-    conventions = {r.operation: declared or Conventions() for r in results}
+    conventions = {r.operation: declared or {} for r in results}
     return TargetReport(name=name, verdict="pass", results=list(results), conventions=conventions, **fields)
 
 
@@ -128,14 +127,14 @@ def test_only_what_was_checked_passes():
     ],
 )
 def test_why_right_answers_differ(a, b, freedom, expected):
-    targets = [target(str(i), result(PASS, sketch=s, freedom=freedom)) for i, s in enumerate((a, b))]
+    targets = [target(str(i), result(PASS, sketch=s, freedom=Freedom(freedom))) for i, s in enumerate((a, b))]
     assert [variation.reason for variation in compared(*targets).variations] == expected
 
 
 def test_conventions_and_refusals_explain_differences():
     stress = result(Check("metric.stress", "MUST", "pass"), case="s", operation="metric")
     exact = target("exact", result(PASS, sketch=[0.3]), stress)
-    loose = Conventions(tolerance=1e-2, stress="sammon", fit="trace")
+    loose = {"tolerance": 1e-2, "stress": "sammon", "fit": "trace"}
     comparison = compared(exact, target("loose", result(PASS, sketch=[0.2]), stress, declared=loose))
     assert [variation.reason for variation in comparison.variations] == ["a declared approximation"]
     assert [(s.convention, words.camps(s)) for s in comparison.splits] == [("stress", "raw (exact); sammon (loose)")]

@@ -168,7 +168,7 @@ def test_json_alone_goes_to_standard_output_and_fits_its_schema():
     done = cli("run", "ix", "-k", "documented", "--json", "-")
     report = json.loads(done.stdout)
     jsonschema.validate(report, json.loads((ROOT / "harness/mdscheck/report.schema.json").read_text(encoding="utf-8")))
-    assert (done.returncode, report["schema_version"], report["targets"][0]["verdict"]) == (1, 1, "fail")
+    assert (done.returncode, report["schema_version"], report["targets"][0]["verdict"]) == (1, 2, "fail")
     assert "numpy" in report["targets"][0]["libraries"]
     assert "does not conform" in done.stderr
 
@@ -192,7 +192,7 @@ def test_results_do_not_depend_on_the_number_of_processes():
         (["run", "numpy", "--json", "a", "--html", "a"], "also the destination of --json"),
         (["run", "numpy", "--json", "."], "is a folder"),
         (["report", "text.json"], "not an mdscheck report"),
-        (["report", "later.json"], "schema version 2"),
+        (["report", "later.json"], "schema version 3"),
         (["inspect", "text.json", "--json", "text.json"], "also an input"),
         (["show", "documented/colinear"], "did you mean 'documented/collinear'"),
         (["compare", "numpy", "-k", "collinear"], "two or more"),
@@ -200,7 +200,7 @@ def test_results_do_not_depend_on_the_number_of_processes():
 )
 def test_a_run_that_cannot_be_made_exits_2(tmp_path, words, message):
     (tmp_path / "text.json").write_text("hello")
-    (tmp_path / "later.json").write_text('{"schema_version": 2}')
+    (tmp_path / "later.json").write_text('{"schema_version": 3}')
     done = cli(*words, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr

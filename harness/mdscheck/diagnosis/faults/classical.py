@@ -1,4 +1,7 @@
-"""Faulty implementations of classical MDS. Each is the right method with one step replaced."""
+"""Faulty implementations of classical MDS. Each is the right method with one step replaced.
+
+The numbers in a model, such as a cut-off or a count of steps, are typical of real faults and not critical.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,27 +11,32 @@ import numpy as np
 
 from mdscheck.adapters import exemplary
 from mdscheck.diagnosis.faults import controls, signs
-from mdscheck.diagnosis.faults.fault import Fault, Sign
+from mdscheck.diagnosis.faults.fault import Fault, because
+from mdscheck.report import Reason
 from mdsref.numbers import Array
 
 Pairs = tuple[Array, Array]
 
 
 def centred(E: Array) -> Array:
+    """−½HEH, for any square E."""
     return np.asarray(-0.5 * (E - E.mean(axis=0) - E.mean(axis=1)[:, None] + E.mean()))
 
 
 def gram(D: Array) -> Array:
+    """The Gram matrix of a table."""
     return centred(np.square(D, dtype=float))
 
 
 def descending(B: Array, k: int = 0) -> Pairs:
+    """All eigenvalues of B, largest first, and their vectors. A faulty solver in its place may use k."""
     # LAPACK would print a complaint about infinite entries to standard output.
     values, vectors = np.linalg.eigh(np.asarray_chkfinite(B))
     return values[::-1], vectors[:, ::-1]
 
 
 def root(values: Array) -> Array:
+    """The lengths of the axes that these eigenvalues give."""
     return np.asarray(np.sqrt(np.maximum(values, 0)))
 
 
@@ -41,6 +49,7 @@ def mds(
     root: Callable[[Array], Array] = root,
     finish: Callable[[Array, Array], Any] = lambda Y, values: Y,
 ) -> Any:
+    """Classical MDS from its four steps. ``finish`` gets the map and all eigenvalues, and makes the answer."""
     values, vectors = solve(gram(D), k)
     return finish(vectors[:, :k] * root(values[:k]), values)
 
@@ -49,6 +58,11 @@ def _by_magnitude(B: Array, k: int) -> Pairs:
     values, vectors = descending(B)
     order = np.argsort(-abs(values), kind="stable")
     return values[order], vectors[:, order]
+
+
+def _ascending(B: Array, k: int) -> Pairs:
+    values, vectors = descending(B)
+    return values[::-1], vectors[:, ::-1]
 
 
 def _without_second(B: Array, k: int) -> Pairs:
@@ -70,7 +84,8 @@ def _one_of_each(B: Array, k: int) -> Pairs:
     """Like a partial solver that gives up inside a large cluster."""
     values, vectors = descending(B)
     lost = 1 < k < len(B) - 2 and values[k - 2] - values[k + 1] < 1e-12 * values[0] < 1e-6 * values[k]
-    return values[: k - lost], vectors[:, : k - lost]
+    count = k - 1 if lost else k
+    return values[:count], vectors[:, :count]
 
 
 def _power_steps(B: Array, k: int) -> Pairs:
@@ -127,10 +142,6 @@ class _Remembering:
         return last[2]
 
 
-def _fault(id: str, title: str, fix: str, sign: Sign | None = None, general: bool = False, **steps: Any) -> Fault:
-    return Fault(id, "classical", title, fix, steps.get("model") or partial(mds, **steps), sign, general)
-
-
 def _reporting(name: str, value: Callable[[Array, int], Any]) -> Callable[[Array, Array], Any]:
     return lambda Y, values: {"Y": Y, name: value(values, Y.shape[1])}
 
@@ -139,110 +150,362 @@ _SQUARE = "Square each distance, then centre: B = −½ H (D∘D) H."
 _CLAMP = "Take the root of max(λ, 0)."
 _BY_VALUE = "Sort the eigenvalues by value, largest first; ask an iterative solver for the largest algebraic ones."
 
-# fmt: off
 FAULTS = [
-    _fault("root-of-negative", "the root of a negative eigenvalue is taken", _CLAMP,
-           signs.nan_for_zero, True, root=np.sqrt),
-    Fault("picked-by-magnitude", "classical", "eigenvalues are picked by magnitude, so negative ones become axes",
-          _BY_VALUE, partial(mds, solve=_by_magnitude, root=_absolute_root), signs.negative_axis, either=True),
-    _fault("root-of-absolute", "the root of a negative eigenvalue's absolute value is taken", _CLAMP,
-           root=_absolute_root),
-    _fault("displaced-by-negative", "a large negative eigenvalue displaces a positive one", _BY_VALUE,
-           solve=_by_magnitude),
-    _fault("large-tables", "large tables go to a solver that picks eigenvalues by magnitude", _BY_VALUE,
-           model=lambda D, k: mds(D, k, solve=_by_magnitude, root=_absolute_root) if len(D) > 500 else mds(D, k)),
-    _fault("unscaled-axes", "the axes are not scaled by the roots of the eigenvalues",
-           "Multiply eigenvector j by √max(λⱼ, 0).", signs.unit_columns, True, root=np.ones_like),
-    _fault("general-solver", "a general eigensolver gives skewed or complex axes",
-           "Make B exactly symmetric, and use a solver for symmetric matrices.", signs.skewed, True, solve=_general),
-    _fault("lost-ties", "a partial eigensolver loses tied eigenpairs",
-           "Check how many pairs came back, and fall back to the full decomposition.",
-           signs.lost_ties, True, solve=_one_of_each),
-    _fault("integer-arithmetic", "integer input is not converted to floating point",
-           "Convert it first: in an integer type, squares overflow and results are truncated.",
-           controls.as_doubles, True, gram=lambda D: centred(D * D)),
-    _fault("memory-layout", "the memory layout of the input matters",
-           "Make a contiguous, writable copy first.", controls.contiguous, True, gram=_raw_buffer),
-    _fault("single-precision", "the work is done in single precision",
-           "Compute in doubles, or declare precision=float32.", signs.single_precision, True, model=_single),
-    _fault("rounded-output", "the coordinates are rounded to a few decimals",
-           "Return all the digits.", signs.few_digits, True, finish=lambda Y, values: Y.round(8)),
-    _fault("undeclared-cutoff", "short axes are dropped by a relative cut-off",
-           "Keep every positive eigenvalue, or declare rank_cutoff.", signs.short_axes_dropped, True,
-           root=lambda values: root(values) * (values > 1e-9 * values[0])),
-    _fault("units", "the answer depends on the units",
-           "Make each tolerance relative to the size of the input, or divide by a power of two first.",
-           controls.other_units, True, root=lambda values: root(values) * (values > 1e-8)),
-    _fault("unsquared", "the distances are centred without being squared", _SQUARE,
-           gram=lambda D: centred(D.astype(float))),
-    _fault("matrix-square", "the distances are squared with a matrix product", _SQUARE,
-           gram=lambda D: centred(D.astype(float) @ D)),
-    _fault("squared-twice", "the distances are squared twice", _SQUARE,
-           gram=lambda D: gram(np.square(D, dtype=float))),
-    _fault("pca-of-rows", "PCA is run on the rows of the table", _SQUARE, gram=_rows_as_points),
-    _fault("missing-half", "the factor ½ is missing, so distances are √2 too long", _SQUARE,
-           signs.stretched_by(lambda n: 2**0.5), True, gram=lambda D: 2 * gram(D)),
-    _fault("wrong-sign", "the Gram matrix has the wrong sign", _SQUARE, gram=lambda D: -gram(D)),
-    _fault("uncentred", "the origin is the first object and not the centroid", _SQUARE, gram=_from_first_point),
-    _fault("silent-correction", "a constant is added to make the table Euclidean (Lingoes)",
-           "Correct the table only on request.", gram=_lingoes),
-    _fault("covariance-scaling", "axes are scaled by variances, so distances shrink by √(n − 1)",
-           "Scale by the eigenvalues of B itself.", signs.stretched_by(lambda n: (n - 1) ** -0.5), True,
-           gram=lambda D: gram(D) / (len(D) - 1)),
-    _fault("divided-by-n", "B is divided by n, so distances shrink by √n",
-           "Scale by the eigenvalues of B itself.", signs.stretched_by(lambda n: n**-0.5), True,
-           gram=lambda D: gram(D) / len(D)),
-    _fault("no-root", "axes are scaled by the eigenvalues and not by their roots", _CLAMP,
-           root=lambda values: np.maximum(values, 0)),
-    _fault("smallest-first", "the smallest eigenvalues are kept", _BY_VALUE,
-           solve=lambda B, k: tuple(np.flip(part, -1) for part in descending(B))),
-    _fault("rows-for-columns", "rows of the eigenvector matrix are taken for eigenvectors",
-           "The eigenvectors are the columns.", solve=lambda B, k: (descending(B)[0], descending(B)[1].T)),
-    _fault("normalised-table", "the table is divided by its largest entry, and the map is not scaled back",
-           "Multiply the map by the same factor.", gram=lambda D: gram(D / (D.max() or 1))),
-    _fault("stretched", "the map is right but for a constant factor",
-           "Scale axis j by exactly √λⱼ, and do not rescale the map afterwards.",
-           signs.stretched, True, finish=lambda Y, values: Y * (1 + 1e-9)),
-    _fault("off-centre", "the map is right but for a shift", "Leave the centroid at the origin.",
-           signs.off_centre, finish=lambda Y, values: Y - Y[0]),
-    _fault("row-order", "the rows of the map are in another order than the table's",
-           "Keep the objects in the order given, or label the rows.",
-           signs.rows_reordered, finish=lambda Y, values: Y[np.argsort(Y[:, 0])]),
-    Fault("other-axes", "classical", "the axes are true principal axes, but not the leading ones", _BY_VALUE,
-          partial(mds, solve=_without_second), signs.other_axes, either=True),
-    _fault("always-planar", "k is ignored, and two axes are returned",
-           "Pass k on.", model=lambda D, k: mds(D, 2)),
-    _fault("stress-for-classical", "stress is minimised, which is metric and not classical MDS",
-           "Use the eigendecomposition, or check this function with --operation metric.",
-           signs.stress_minimum, model=_stress_minimum),
-    _fault("stopped-early", "an iterative eigensolver stops before it has converged",
-           "Iterate until the residual is at rounding level, or declare tolerance.",
-           signs.stopped_early, True, solve=_power_steps),
-    _fault("all-zeros", "a table of zeros is not handled",
-           "Return coincident points, or refuse.", signs.degenerate_refused, True, model=_divides_by_largest),
-    _fault("eigenvalues-rooted", "the roots of the eigenvalues are reported",
-           "Report the eigenvalues of B.", finish=_reporting("eigenvalues", lambda values, k: root(values[:k]))),
-    _fault("eigenvalues-ascending", "the eigenvalues are reported in ascending order",
-           "Report them largest first, like the columns.",
-           finish=_reporting("eigenvalues", lambda values, k: values[::-1])),
-    _fault("eigenvalues-unsigned", "negative eigenvalues are reported as positive",
-           "Keep their signs.", finish=_reporting("eigenvalues", lambda values, k: abs(values))),
-    _fault("eigenvalue-convention", "the eigenvalues follow another convention than the declared one",
-           "Declare the convention that they match.",
-           signs.detail_says("right if declared", "They are right under another convention."), True,
-           finish=_reporting("eigenvalues", lambda values, k: values / len(values))),
-    _fault("share-of-kept", "shares are taken of the kept eigenvalues only",
-           "Divide by a total over all eigenvalues, which does not change with k.",
-           finish=_reporting("fit", lambda values, k: root(values[:k]) ** 2 / (root(values[:k]) ** 2).sum())),
-    _fault("share-convention", "the share explained uses another total than the declared one",
-           "Use one total for every k, and declare it.",
-           signs.detail_says("it matches fit=", "It is right under another convention."), True,
-           finish=_reporting("fit", lambda values, k: (root(values[:k]) ** 2).sum() / values.sum())),
-    _fault("noise-as-rank", "rounding noise is counted as rank",
-           "Count the eigenvalues above a multiple of n · ε · λ₁.",
-           signs.rank_too_high, True, finish=_reporting("rank", lambda values, k: (values > 0).sum())),
-    _fault("history", "the answer depends on earlier calls, or on chance",
-           "Keep no state between calls, or key a cache by the exact input.",
-           controls.afresh, True, model=_Remembering()),
+    Fault(
+        id="root-of-negative",
+        operation="classical",
+        title="the root of a negative eigenvalue is taken",
+        fix=_CLAMP,
+        model=partial(mds, root=np.sqrt),
+        sign=signs.nan_for_zero,
+        general=True,
+    ),
+    Fault(
+        id="picked-by-magnitude",
+        operation="classical",
+        title="eigenvalues are picked by magnitude, so negative ones become axes",
+        fix=_BY_VALUE,
+        model=partial(mds, solve=_by_magnitude, root=_absolute_root),
+        sign=signs.negative_axis,
+        either=True,
+    ),
+    Fault(
+        id="root-of-absolute",
+        operation="classical",
+        title="the root of a negative eigenvalue's absolute value is taken",
+        fix=_CLAMP,
+        model=partial(mds, root=_absolute_root),
+    ),
+    Fault(
+        id="displaced-by-negative",
+        operation="classical",
+        title="a large negative eigenvalue displaces a positive one",
+        fix=_BY_VALUE,
+        model=partial(mds, solve=_by_magnitude),
+    ),
+    Fault(
+        id="large-tables",
+        operation="classical",
+        title="large tables go to a solver that picks eigenvalues by magnitude",
+        fix=_BY_VALUE,
+        model=lambda D, k: mds(D, k, solve=_by_magnitude, root=_absolute_root) if len(D) > 500 else mds(D, k),
+    ),
+    Fault(
+        id="unscaled-axes",
+        operation="classical",
+        title="the axes are not scaled by the roots of the eigenvalues",
+        fix="Multiply eigenvector j by √max(λⱼ, 0).",
+        model=partial(mds, root=np.ones_like),
+        sign=signs.unit_columns,
+        general=True,
+    ),
+    Fault(
+        id="general-solver",
+        operation="classical",
+        title="a general eigensolver gives skewed or complex axes",
+        fix="Make B exactly symmetric, and use a solver for symmetric matrices.",
+        model=partial(mds, solve=_general),
+        sign=signs.skewed,
+        general=True,
+    ),
+    Fault(
+        id="lost-ties",
+        operation="classical",
+        title="a partial eigensolver loses tied eigenpairs",
+        fix="Check how many pairs came back, and fall back to the full decomposition.",
+        model=partial(mds, solve=_one_of_each),
+        sign=signs.lost_ties,
+        general=True,
+    ),
+    Fault(
+        id="integer-arithmetic",
+        operation="classical",
+        title="integer input is not converted to floating point",
+        fix="Convert it first: in an integer type, squares overflow and results are truncated.",
+        model=partial(mds, gram=lambda D: centred(D * D)),
+        sign=controls.as_doubles,
+        general=True,
+    ),
+    Fault(
+        id="memory-layout",
+        operation="classical",
+        title="the memory layout of the input matters",
+        fix="Make a contiguous, writable copy first.",
+        model=partial(mds, gram=_raw_buffer),
+        sign=controls.contiguous,
+        general=True,
+    ),
+    Fault(
+        id="single-precision",
+        operation="classical",
+        title="the work is done in single precision",
+        fix="Compute in doubles, or declare precision=float32.",
+        model=_single,
+        sign=signs.single_precision,
+        general=True,
+    ),
+    Fault(
+        id="rounded-output",
+        operation="classical",
+        title="the coordinates are rounded to a few decimals",
+        fix="Return all the digits.",
+        model=partial(mds, finish=lambda Y, values: Y.round(8)),
+        sign=signs.few_digits,
+        general=True,
+    ),
+    Fault(
+        id="undeclared-cutoff",
+        operation="classical",
+        title="short axes are dropped by a relative cut-off",
+        fix="Keep every positive eigenvalue, or declare rank_cutoff.",
+        model=partial(mds, root=lambda values: root(np.where(values > 1e-9 * values[0], values, 0))),
+        sign=signs.short_axes_dropped,
+        general=True,
+    ),
+    Fault(
+        id="units",
+        operation="classical",
+        title="the answer depends on the units",
+        fix="Make each tolerance relative to the size of the input, or divide by a power of two first.",
+        model=partial(mds, root=lambda values: root(np.where(values > 1e-8, values, 0))),
+        sign=controls.other_units,
+        general=True,
+    ),
+    Fault(
+        id="unsquared",
+        operation="classical",
+        title="the distances are centred without being squared",
+        fix=_SQUARE,
+        model=partial(mds, gram=lambda D: centred(D.astype(float))),
+    ),
+    Fault(
+        id="matrix-square",
+        operation="classical",
+        title="the distances are squared with a matrix product",
+        fix=_SQUARE,
+        model=partial(mds, gram=lambda D: centred(D.astype(float) @ D)),
+    ),
+    Fault(
+        id="squared-twice",
+        operation="classical",
+        title="the distances are squared twice",
+        fix=_SQUARE,
+        model=partial(mds, gram=lambda D: gram(np.square(D, dtype=float))),
+    ),
+    Fault(
+        id="pca-of-rows",
+        operation="classical",
+        title="PCA is run on the rows of the table",
+        fix=_SQUARE,
+        model=partial(mds, gram=_rows_as_points),
+    ),
+    Fault(
+        id="missing-half",
+        operation="classical",
+        title="the factor ½ is missing, so distances are √2 too long",
+        fix=_SQUARE,
+        model=partial(mds, gram=lambda D: 2 * gram(D)),
+        sign=signs.stretched_by(lambda n: 2**0.5),
+        general=True,
+    ),
+    Fault(
+        id="wrong-sign",
+        operation="classical",
+        title="the Gram matrix has the wrong sign",
+        fix=_SQUARE,
+        model=partial(mds, gram=lambda D: -gram(D)),
+    ),
+    Fault(
+        id="uncentred",
+        operation="classical",
+        title="the origin is the first object and not the centroid",
+        fix=_SQUARE,
+        model=partial(mds, gram=_from_first_point),
+    ),
+    Fault(
+        id="silent-correction",
+        operation="classical",
+        title="a constant is added to make the table Euclidean (Lingoes)",
+        fix="Correct the table only on request.",
+        model=partial(mds, gram=_lingoes),
+    ),
+    Fault(
+        id="covariance-scaling",
+        operation="classical",
+        title="axes are scaled by variances, so distances shrink by √(n − 1)",
+        fix="Scale by the eigenvalues of B itself.",
+        model=partial(mds, gram=lambda D: gram(D) / (len(D) - 1)),
+        sign=signs.stretched_by(lambda n: (n - 1) ** -0.5),
+        general=True,
+    ),
+    Fault(
+        id="divided-by-n",
+        operation="classical",
+        title="B is divided by n, so distances shrink by √n",
+        fix="Scale by the eigenvalues of B itself.",
+        model=partial(mds, gram=lambda D: gram(D) / len(D)),
+        sign=signs.stretched_by(lambda n: n**-0.5),
+        general=True,
+    ),
+    Fault(
+        id="no-root",
+        operation="classical",
+        title="axes are scaled by the eigenvalues and not by their roots",
+        fix=_CLAMP,
+        model=partial(mds, root=lambda values: np.maximum(values, 0)),
+    ),
+    Fault(
+        id="smallest-first",
+        operation="classical",
+        title="the smallest eigenvalues are kept",
+        fix=_BY_VALUE,
+        model=partial(mds, solve=_ascending),
+    ),
+    Fault(
+        id="rows-for-columns",
+        operation="classical",
+        title="rows of the eigenvector matrix are taken for eigenvectors",
+        fix="The eigenvectors are the columns.",
+        model=partial(mds, solve=lambda B, k: (descending(B)[0], descending(B)[1].T)),
+    ),
+    Fault(
+        id="normalised-table",
+        operation="classical",
+        title="the table is divided by its largest entry, and the map is not scaled back",
+        fix="Multiply the map by the same factor.",
+        model=partial(mds, gram=lambda D: gram(D / (D.max() or 1))),
+    ),
+    Fault(
+        id="stretched",
+        operation="classical",
+        title="the map is right but for a constant factor",
+        fix="Scale axis j by exactly √λⱼ, and do not rescale the map afterwards.",
+        model=partial(mds, finish=lambda Y, values: Y * (1 + 1e-9)),
+        sign=signs.stretched,
+        general=True,
+    ),
+    Fault(
+        id="off-centre",
+        operation="classical",
+        title="the map is right but for a shift",
+        fix="Leave the centroid at the origin.",
+        model=partial(mds, finish=lambda Y, values: Y - Y[0]),
+        sign=signs.off_centre,
+    ),
+    Fault(
+        id="row-order",
+        operation="classical",
+        title="the rows of the map are in another order than the table's",
+        fix="Keep the objects in the order given, or label the rows.",
+        model=partial(mds, finish=lambda Y, values: Y[np.argsort(Y[:, 0])]),
+        sign=signs.rows_reordered,
+    ),
+    Fault(
+        id="other-axes",
+        operation="classical",
+        title="the axes are true principal axes, but not the leading ones",
+        fix=_BY_VALUE,
+        model=partial(mds, solve=_without_second),
+        sign=signs.other_axes,
+        either=True,
+    ),
+    Fault(
+        id="always-planar",
+        operation="classical",
+        title="k is ignored, and two axes are returned",
+        fix="Pass k on.",
+        model=lambda D, k: mds(D, 2),
+    ),
+    Fault(
+        id="stress-for-classical",
+        operation="classical",
+        title="stress is minimised, which is metric and not classical MDS",
+        fix="Use the eigendecomposition, or check this function with --operation metric.",
+        model=_stress_minimum,
+        sign=signs.stress_minimum,
+    ),
+    Fault(
+        id="stopped-early",
+        operation="classical",
+        title="an iterative eigensolver stops before it has converged",
+        fix="Iterate until the residual is at rounding level, or declare tolerance.",
+        model=partial(mds, solve=_power_steps),
+        sign=signs.stopped_early,
+        general=True,
+    ),
+    Fault(
+        id="all-zeros",
+        operation="classical",
+        title="a table of zeros is not handled",
+        fix="Return coincident points, or refuse.",
+        model=_divides_by_largest,
+        sign=signs.degenerate_refused,
+        general=True,
+    ),
+    Fault(
+        id="eigenvalues-rooted",
+        operation="classical",
+        title="the roots of the eigenvalues are reported",
+        fix="Report the eigenvalues of B.",
+        model=partial(mds, finish=_reporting("eigenvalues", lambda values, k: root(values[:k]))),
+    ),
+    Fault(
+        id="eigenvalues-ascending",
+        operation="classical",
+        title="the eigenvalues are reported in ascending order",
+        fix="Report them largest first, like the columns.",
+        model=partial(mds, finish=_reporting("eigenvalues", lambda values, k: values[::-1])),
+    ),
+    Fault(
+        id="eigenvalues-unsigned",
+        operation="classical",
+        title="negative eigenvalues are reported as positive",
+        fix="Keep their signs.",
+        model=partial(mds, finish=_reporting("eigenvalues", lambda values, k: abs(values))),
+    ),
+    Fault(
+        id="eigenvalue-convention",
+        operation="classical",
+        title="the eigenvalues follow another convention than the declared one",
+        fix="Declare the convention that they match.",
+        model=partial(mds, finish=_reporting("eigenvalues", lambda values, k: values / len(values))),
+        sign=because(Reason.OTHER_LISTING, "They are right under another convention."),
+        general=True,
+    ),
+    Fault(
+        id="share-of-kept",
+        operation="classical",
+        title="shares are taken of the kept eigenvalues only",
+        fix="Divide by a total over all eigenvalues, which does not change with k.",
+        model=partial(
+            mds, finish=_reporting("fit", lambda values, k: root(values[:k]) ** 2 / (root(values[:k]) ** 2).sum())
+        ),
+    ),
+    Fault(
+        id="share-convention",
+        operation="classical",
+        title="the share explained uses another total than the declared one",
+        fix="Use one total for every k, and declare it.",
+        model=partial(mds, finish=_reporting("fit", lambda values, k: (root(values[:k]) ** 2).sum() / values.sum())),
+        sign=because(Reason.OTHER_TOTAL, "It is right under another convention."),
+        general=True,
+    ),
+    Fault(
+        id="noise-as-rank",
+        operation="classical",
+        title="rounding noise is counted as rank",
+        fix="Count the eigenvalues above a multiple of n · ε · λ₁.",
+        model=partial(mds, finish=_reporting("rank", lambda values, k: (values > 0).sum())),
+        sign=signs.rank_too_high,
+        general=True,
+    ),
+    Fault(
+        id="history",
+        operation="classical",
+        title="the answer depends on earlier calls, or on chance",
+        fix="Keep no state between calls, or key a cache by the exact input.",
+        model=_Remembering(),
+        sign=controls.afresh,
+        general=True,
+    ),
 ]
-# fmt: on

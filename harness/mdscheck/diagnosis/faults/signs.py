@@ -1,20 +1,42 @@
-"""Signs read from a wrong classical map, for faults whose exact effect depends on rounding."""
+"""Signs read from a wrong classical map, for faults whose exact effect depends on rounding.
+
+Each is a `Sign`: it returns its evidence in words, or None. The thresholds only choose what to name.
+"""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from mdscheck.diagnosis.faults.controls import more_axes_when_large
-from mdscheck.diagnosis.faults.fault import Lab, Sign, Symptom
-from mdscheck.operations.gram.problem import GramProblem
-from mdscheck.operations.problem import columns, failed
+from mdscheck.diagnosis.symptoms import Lab, Sign, Symptom
+from mdscheck.operations import rules
+from mdscheck.operations.arrays import columns
+from mdscheck.operations.classical import CLEARLY
+from mdscheck.operations.gram.problem import GramProblem, MapProblem
+from mdscheck.operations.gram.rules import RANK, SPECTRUM, SUBSPACE
+from mdscheck.operations.rulings import failed
 from mdscheck.protocol.messages import Answer, Crash, Refusal
+from mdscheck.report import Freedom
 from mdsref.bounds import Doubles, norm, row_blocks
 from mdsref.numbers import Array
 
 T = TypeVar("T")
+
+_EQUAL = 1e-9
+"""Eigenvalues this close, relative to λ₁, look equal to a solver."""
+_SHORT = 1e-3
+"""An axis under this share of λ₁ is short enough for a cut-off: the most that can be declared as one."""
+_FAR_MORE = 1e3
+"""One error is out of all proportion to another when it is this many times larger."""
+_MOST_STRETCH = 1e30
+"""A map that is off by a larger factor has overflowed or underflowed, and was not merely stretched."""
+_MOST_DECIMALS = 10
+"""Beyond this, a coordinate near 1,000 has hardly more decimals to lose."""
+_SINGLE_SLACK = 2.0**-10
+"""Three digits: what single precision leaves on the suite's hardest tables."""
 
 
 def _once(function: Callable[[Symptom], T]) -> Callable[[Symptom], T]:
@@ -29,26 +51,29 @@ def _once(function: Callable[[Symptom], T]) -> Callable[[Symptom], T]:
     return remembered
 
 
-def _map(symptom: Symptom) -> tuple[GramProblem, Array] | None:
+def _map(symptom: Symptom) -> tuple[MapProblem, Array] | None:
     problem, answer = symptom.problem, symptom.trial.answer
-    if answer is None or not isinstance(problem, GramProblem) or symptom.aspect != "answer":
+    if answer is None or not isinstance(problem, GramProblem) or symptom.aspect is not rules.ANSWERS:
         return None
     return problem, columns(answer.values["Y"])
 
 
-def _right(problem: GramProblem, Y: Doubles, k: int | None = None, slack: float = 0.0) -> bool:
-    asked = problem.loosened(slack=slack) if k is None else problem.variant({"k": k})
+def _right(problem: MapProblem, Y: Doubles, k: int | None = None, slack: float = 0.0) -> bool:
+    """Whether Y is right, as a map with k axes if that is given, and with this much more slack."""
+    asked = problem.allowing(replace(problem.slack, whole=problem.slack.whole + slack))
+    asked = asked if k is None else asked.variant({"k": k})
     return bool(np.isfinite(Y).all()) and not failed(asked.judge(Answer({"Y": Y})))
 
 
 @_once
-def _map_is_wrong(symptom: Symptom) -> tuple[GramProblem, Doubles] | None:
+def _map_is_wrong(symptom: Symptom) -> tuple[MapProblem, Doubles] | None:
     found = _map(symptom)
     real = found and found[1].dtype.kind == "f" and np.isfinite(found[1]).all()
     return found if found and real and not _right(*found) else None
 
 
 def nan_for_zero(symptom: Symptom, lab: Lab) -> str | None:
+    """The map is right once NaN is read as 0."""
     found = _map(symptom)
     if not found or found[1].dtype.kind == "c":
         return None
@@ -59,12 +84,13 @@ def nan_for_zero(symptom: Symptom, lab: Lab) -> str | None:
 
 
 def unit_columns(symptom: Symptom, lab: Lab) -> str | None:
+    """The columns have length 1, and the right ones do not."""
     if not (found := _map_is_wrong(symptom)):
         return None
     lengths = np.linalg.norm(found[1], axis=0)
-    true = np.ldexp(np.linalg.norm(found[0].true_map(), axis=0), found[0].shift)[: len(lengths)]
-    if (abs(true - 1) > 1e3 * abs(lengths[: len(true)] - 1) + 1e-13).any() and (
-        (abs(lengths - 1) < 1e-6 + found[0].slack) | (lengths == 0)
+    true = np.ldexp(np.linalg.norm(found[0].truth.coordinates(), axis=0), found[0].truth.shift)[: len(lengths)]
+    if (abs(true - 1) > _FAR_MORE * abs(lengths[: len(true)] - 1) + 1e-13).any() and (
+        (abs(lengths - 1) < CLEARLY + found[0].slack.whole) | (lengths == 0)
     ).all():
         return "Every column has length 1, whatever its eigenvalue."
     return None
@@ -76,26 +102,26 @@ def _stretch(symptom: Symptom) -> float | None:
     if not (found := _map_is_wrong(symptom)) or not found[1].any():
         return None
     problem, Y = found
-    factor = norm(np.ldexp(Y, -problem.shift)) / (norm(problem.true_map()) or 1)
-    return factor if 1e-30 < factor < 1e30 and _right(problem, Y / factor, slack=2 * problem.slack / factor) else None
+    factor = norm(np.ldexp(Y, -problem.truth.shift)) / (norm(problem.truth.coordinates()) or 1)
+    if not 1 / _MOST_STRETCH < factor < _MOST_STRETCH:
+        return None
+    return factor if _right(problem, Y / factor, slack=2 * problem.slack.whole / factor) else None
 
 
 def stretched_by(factor: Callable[[int], float]) -> Sign:
-    """``factor`` is a function of n."""
+    """The sign that the map is right but for one particular ``factor``, which is a function of n."""
 
     def sign(symptom: Symptom, lab: Lab) -> str | None:
-        found = _stretch(symptom)
-        same = (
-            found
-            and factor(symptom.problem.n) != 1
-            and abs(found / factor(symptom.problem.n) - 1) < 0.1 / symptom.problem.n**1.5 + 1e-6
-        )
+        found, n = _stretch(symptom), symptom.problem.n
+        # Far less than the 1/(2n) by which √n and √(n − 1) differ.
+        same = found and factor(n) != 1 and abs(found / factor(n) - 1) < 0.1 / n**1.5 + CLEARLY
         return f"Divided by {found:.6g}, the map is right." if same else None
 
     return sign
 
 
 def stretched(symptom: Symptom, lab: Lab) -> str | None:
+    """The map is right but for any one factor."""
     found = _stretch(symptom)
     # With one axis, or tied ones, almost any wrong scaling of the eigenvalues looks like this.
     telling = (
@@ -106,22 +132,30 @@ def stretched(symptom: Symptom, lab: Lab) -> str | None:
     return f"Divided by {found:.15g}, the map is right." if found and telling else None
 
 
-def _has_shape(problem: GramProblem) -> bool:
-    values = problem.known().values[: problem.k]
+def _has_shape(problem: MapProblem) -> bool:
+    """Whether some axis is clearly shorter than the first, and not negligible."""
+    values = problem.truth.spectrum().values[: problem.k]
     return bool(((values > 0.01 * values[0]) & (values < 0.9 * values[0])).any())
 
 
+def _nearly_tied_at_cut(problem: MapProblem) -> bool:
+    gap = CLEARLY * problem.truth.leading().values[0]
+    return problem.truth.tie(gap=gap, floor=problem.tolerance.negligible) is Freedom.TIE_AT_CUT
+
+
 def off_centre(symptom: Symptom, lab: Lab) -> str | None:
+    """The map is right once it is centred."""
     found = _map_is_wrong(symptom)
     cured = found and _right(found[0], found[1] - found[1].mean(axis=0))
     return "Moved so that its centroid is at the origin, the map is right." if cured else None
 
 
 def rows_reordered(symptom: Symptom, lab: Lab) -> str | None:
-    if not (found := _map_is_wrong(symptom)) or found[0].freedom() == "a tie across the cut":
+    """The map is right once its rows are matched by their distance from the origin."""
+    if not (found := _map_is_wrong(symptom)) or _nearly_tied_at_cut(found[0]):
         return None
     problem, Y = found
-    have, want = (np.linalg.norm(Z, axis=1) for Z in (np.ldexp(Y, -problem.shift), problem.true_map()))
+    have, want = (np.linalg.norm(Z, axis=1) for Z in (np.ldexp(Y, -problem.truth.shift), problem.truth.coordinates()))
     restored = np.empty_like(Y)
     restored[np.argsort(want)] = Y[np.argsort(have)]
     moved = int((restored != Y).any(axis=1).sum())
@@ -129,61 +163,70 @@ def rows_reordered(symptom: Symptom, lab: Lab) -> str | None:
 
 
 def other_axes(symptom: Symptom, lab: Lab) -> str | None:
-    statuses = {check.requirement: check.status for check in symptom.trial.checks}
-    if (statuses.get("classical.spectrum"), statuses.get("classical.subspace")) != ("fail", "pass"):
+    """The axes are eigenvectors, and the last is clearly shorter than the one that belongs there."""
+    statuses = {ruling.rule: ruling.status for ruling in symptom.trial.rulings}
+    if (statuses.get(SPECTRUM), statuses.get(SUBSPACE)) != ("fail", "pass"):
         return None
     if not (found := _map_is_wrong(symptom)):
         return None
-    problem, known = found[0], found[0].known()
-    kept = np.linalg.svd(np.ldexp(found[1], -problem.shift), compute_uv=False) ** 2
-    skipped = len(kept) and 1e-3 * known.values[0] < kept[-1] < 0.99 * known.values[len(kept) - 1]
+    problem, known = found[0], found[0].truth.spectrum()
+    kept = np.linalg.svd(np.ldexp(found[1], -problem.truth.shift), compute_uv=False) ** 2
+    skipped = len(kept) and _SHORT * known.values[0] < kept[-1] < 0.99 * known.values[len(kept) - 1]
     return "Each axis is an eigenvector of the right length, and a longer one is left out." if skipped else None
 
 
 def negative_axis(symptom: Symptom, lab: Lab) -> str | None:
-    """For approximate solvers and very large tables, which no exact model matches."""
+    """An axis has the length of a negative eigenvalue, to the 10% that an approximate solver reaches.
+
+    This is for such solvers and for very large tables, which no exact model matches.
+    """
     if not (found := _map_is_wrong(symptom)) or not found[1].size:
         return None
-    problem, values = found[0], found[0].known().values
-    U, lengths, _ = np.linalg.svd(np.ldexp(found[1], -problem.shift), full_matrices=False)
-    BU, kept = problem.gram.B @ U, lengths**2
+    problem, values = found[0], found[0].truth.spectrum().values
+    U, lengths, _ = np.linalg.svd(np.ldexp(found[1], -problem.truth.shift), full_matrices=False)
+    BU, kept = problem.truth.gram.B @ U, lengths**2
     # For any mix of eigenvectors with eigenvalues ±λ, ‖Bu‖ is λ and uᵀBu is less.
     turned = (abs(np.linalg.norm(BU, axis=0) / kept - 1) < 0.1) & ((U * BU).sum(axis=0) < 0.99 * kept)
     by_value, by_size = abs(values[: len(kept)]), np.sort(abs(values))[::-1][: len(kept)]
     if len(values) == problem.n:
-        closer = norm(kept - by_size) <= norm(kept - np.sort(by_value)[::-1]) + 1e-9 * values[0]
+        closer = norm(kept - by_size) <= norm(kept - np.sort(by_value)[::-1]) + _EQUAL * values[0]
         turned &= (values[-1] < -0.8 * kept) & closer
     else:
         turned &= (U * BU).sum(axis=0) < 0
-    turned &= kept > problem.negligible(problem.known())
+    turned &= kept > problem.tolerance.negligible
     return f"Axis {turned.argmax() + 1} takes its length from a negative eigenvalue." if turned.any() else None
 
 
 def skewed(symptom: Symptom, lab: Lab) -> str | None:
+    """The answer is complex, or its axes are eigenvectors that are not at right angles."""
     answer = symptom.trial.answer
-    if answer and symptom.aspect == "answer" and any(value.dtype.kind == "c" for value in answer.values.values()):
+    if answer and symptom.aspect is rules.ANSWERS and any(value.dtype.kind == "c" for value in answer.values.values()):
         return "The answer holds complex numbers, which a solver for symmetric matrices never gives."
     if not (found := _map_is_wrong(symptom)):
         return None
-    problem, known = found[0], found[0].known()
-    Y = np.ldexp(found[1], -problem.shift)
-    Y = Y[:, (Y * Y).sum(axis=0) > problem.negligible(known)]
+    problem = found[0]
+    Y = np.ldexp(found[1], -problem.truth.shift)
+    Y = Y[:, (Y * Y).sum(axis=0) > problem.tolerance.negligible]
     squares = (Y * Y).sum(axis=0)
-    if len(squares) < 2 or norm((problem.gram.B @ Y - Y * squares) / np.sqrt(squares)) > problem.negligible(known):
+    if (
+        len(squares) < 2
+        or norm((problem.truth.gram.B @ Y - Y * squares) / np.sqrt(squares)) > problem.tolerance.negligible
+    ):
         return None
     cosine = abs(Y.T @ Y / np.sqrt(np.outer(squares, squares)) - np.eye(len(squares))).max()
-    if cosine > problem.limit * problem.eps:
+    if cosine > problem.precision.limit * problem.precision.eps:
         return f"Each column is an eigenvector of the right length, but two meet at a cosine of {cosine:.2g}, not 0."
     return None
 
 
 def lost_ties(symptom: Symptom, lab: Lab) -> str | None:
+    """Columns are missing where the cut falls in a cluster of three or more eigenvalues."""
     problem = symptom.problem
-    if not isinstance(problem, GramProblem) or symptom.aspect != "answer" or problem.k >= problem.n - 1:
+    if not isinstance(problem, GramProblem) or symptom.aspect is not rules.ANSWERS or problem.k >= problem.n - 1:
         return None
-    known = problem.known()
-    tied = int((abs(known.values - known.values[problem.k - 1]) <= 1e-9 * known.values[0]).sum())
-    if problem.freedom() != "a tie across the cut" or tied < 3:
+    known = problem.truth.spectrum()
+    tied = int((abs(known.values - known.values[problem.k - 1]) <= _EQUAL * known.values[0]).sum())
+    if not _nearly_tied_at_cut(problem) or tied < 3:
         return None
     if found := _map(symptom):
         count = found[1].shape[1]
@@ -197,13 +240,14 @@ def lost_ties(symptom: Symptom, lab: Lab) -> str | None:
 
 
 def short_axes_dropped(symptom: Symptom, lab: Lab) -> str | None:
+    """Only short axes are missing, and larger units do not bring them back."""
     if not (found := _map_is_wrong(symptom)):
         return None
-    (problem, Y), values = found, found[0].known().values
+    (problem, Y), values = found, found[0].truth.spectrum().values
     kept = int(Y.any(axis=0).sum())
     if (
         not 0 < kept < min(problem.k, problem.n)
-        or values[kept] > 1e-3 * values[0]
+        or values[kept] > _SHORT * values[0]
         or not _right(problem, Y[:, :kept], kept)
     ):
         return None
@@ -213,21 +257,23 @@ def short_axes_dropped(symptom: Symptom, lab: Lab) -> str | None:
 
 
 def single_precision(symptom: Symptom, lab: Lab) -> str | None:
+    """The coordinates lie on the grid of float32."""
     if not (found := _map_is_wrong(symptom)):
         return None
     problem, Y = found
-    if Y.any() and (Y.astype(np.float32) == Y).all() and _right(problem, Y, slack=2.0**-10 * norm(Y)):
+    if Y.any() and (Y.astype(np.float32) == Y).all() and _right(problem, Y, slack=_SINGLE_SLACK * norm(Y)):
         return "Every coordinate is a single-precision number, and the map is right to a few digits."
     return None
 
 
 def few_digits(symptom: Symptom, lab: Lab) -> str | None:
+    """The coordinates have few decimals."""
     if not (found := _map_is_wrong(symptom)):
         return None
     problem, Y = found
-    if problem.slack or not Y.any() or abs(Y).max() > 1e3:
+    if problem.slack.whole or not Y.any() or abs(Y).max() > _FAR_MORE:
         return None
-    decimals = next((places for places in range(11) if (Y.round(places) == Y).all()), 0)
+    decimals = next((places for places in range(_MOST_DECIMALS + 1) if (Y.round(places) == Y).all()), 0)
     if decimals > 1 and _right(problem, Y, slack=0.5 * 10.0**-decimals * Y.size**0.5):
         return f"Every coordinate has at most {decimals} decimals, and the map is right to that many."
     return None
@@ -237,26 +283,27 @@ def stopped_early(symptom: Symptom, lab: Lab) -> str | None:
     """An unconverged axis has its Rayleigh quotient as its squared length, and is no eigenvector."""
     if not (found := _map_is_wrong(symptom)):
         return None
-    problem, known = found[0], found[0].known()
-    Y = np.ldexp(found[1], -problem.shift)
+    problem, known = found[0], found[0].truth.spectrum()
+    Y = np.ldexp(found[1], -problem.truth.shift)
     squares = (Y * Y).sum(axis=0)
     if not Y[:, :1].any() or squares[0] < known.values[0] / 2:
         return None
-    BY = problem.gram.B @ Y
+    BY = problem.truth.gram.B @ Y
     residual = norm(BY - Y * squares) / squares[0] ** 1.5
-    consistent = abs((Y * BY).sum(axis=0) - squares**2).max() <= problem.negligible(known) * squares[0]
-    if consistent and residual * squares[0] > problem.negligible(known):
+    consistent = abs((Y * BY).sum(axis=0) - squares**2).max() <= problem.tolerance.negligible * squares[0]
+    if consistent and residual * squares[0] > problem.tolerance.negligible:
         return f"Each axis is scaled by its own Rayleigh quotient, yet the residual is {residual:.2g} λ₁."
     return None
 
 
 def stress_minimum(symptom: Symptom, lab: Lab) -> str | None:
+    """A SMACOF step moves the map ten times less than it moves the classical one."""
     if not (found := _map_is_wrong(symptom)):
         return None
     problem = found[0]
-    D, Y = np.ldexp(problem.table, -problem.shift), np.ldexp(found[1], -problem.shift)
-    pull, reference = (stress_slope(D, Z) for Z in (Y, problem.true_map()))
-    if pull < 0.1 * reference and reference > 1e-6:
+    D, Y = np.ldexp(problem.truth.table, -problem.truth.shift), np.ldexp(found[1], -problem.truth.shift)
+    pull, reference = (stress_slope(D, Z) for Z in (Y, problem.truth.coordinates()))
+    if pull < 0.1 * reference and reference > CLEARLY:
         return f"The map is nearly stationary for raw stress: a SMACOF step moves it by {pull:.2g} of its size."
     return None
 
@@ -275,27 +322,20 @@ def stress_slope(D: Doubles, Y: Doubles) -> float:
 
 
 def degenerate_refused(symptom: Symptom, lab: Lab) -> str | None:
+    """A table of zeros gets no finite answer."""
     problem = symptom.problem
-    if not isinstance(problem, GramProblem) or symptom.rule not in ("answers", "finite"):
+    if not isinstance(problem, GramProblem) or symptom.rule not in (rules.ANSWERS, rules.FINITE):
         return None
-    known = problem.known()
+    known = problem.truth.spectrum()
     return None if known.values[0] else "All the objects coincide, and there is no finite answer."
 
 
-def detail_says(phrase: str, evidence: str) -> Sign:
-    """A sign for what the check itself has already found out."""
-
-    def sign(symptom: Symptom, lab: Lab) -> str | None:
-        return evidence if phrase in symptom.checks[0].detail else None
-
-    return sign
-
-
 def rank_too_high(symptom: Symptom, lab: Lab) -> str | None:
+    """The reported rank counts eigenvalues that are zero within rounding."""
     found = _map(symptom)
-    if not found or symptom.rule != "rank" or not isinstance(symptom.reply, Answer):
+    if not found or symptom.rule is not RANK or not isinstance(symptom.reply, Answer):
         return None
-    known = found[0].known()
-    negligible, rank = found[0].negligible(known), symptom.reply.values["rank"].real.sum()
+    known = found[0].truth.spectrum()
+    negligible, rank = found[0].tolerance.negligible, symptom.reply.values["rank"].real.sum()
     extra = (known.values > negligible).sum() < rank <= (known.values > -negligible).sum()
     return "The eigenvalues that it counts in excess are zero within rounding." if extra else None

@@ -1,6 +1,7 @@
 """Faulty implementations of metric and non-metric MDS."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,11 +9,14 @@ import numpy as np
 
 from mdscheck.adapters import exemplary
 from mdscheck.diagnosis.faults.controls import other_units
-from mdscheck.diagnosis.faults.fault import Fault, Lab, Symptom
-from mdscheck.diagnosis.faults.signs import detail_says
-from mdscheck.judging.trial import judge_reply
+from mdscheck.diagnosis.faults.fault import Fault, because
+from mdscheck.diagnosis.symptoms import Lab, Sign, Symptom
+from mdscheck.judging.trial import flaw
+from mdscheck.operations.rules import ANSWERS, RELABELLING, SHAPE, Rule
 from mdscheck.operations.stress.problem import StressProblem
+from mdscheck.operations.stress.rules import CONVERGES, MISSING, SPREAD, STRESS
 from mdscheck.protocol.messages import Answer
+from mdscheck.report import Reason
 from mdsref.bounds import norm
 from mdsref.numbers import Array
 from mdsref.stress import Formula, disparities, guttman, pair_distances, pairs, square, stress
@@ -20,6 +24,12 @@ from mdsref.stress import Formula, disparities, guttman, pair_distances, pairs, 
 Result = tuple[Array, Any]
 
 _SMACOF = {"smacof": True}
+_MOST_STEPS = 100
+"""Models have no stopping rule, so this keeps them quick."""
+_CLEARLY_LESS = 0.9
+"""A relative stress that falls to this share has moved by more than a stopping rule explains."""
+_SHRUNK = 0.8
+"""Missing pairs that end at this share of their length were pulled in."""
 _measure = partial(stress, digits=None)
 _step = partial(guttman, digits=None)
 
@@ -31,7 +41,7 @@ def _start(D: Array, k: int, init: Array | None) -> Array:
 def _iterating(step: Callable[[Array, Array], Array], formula: Formula = "raw") -> Callable[..., Result]:
     def model(D: Array, k: int, init: Array | None, max_iter: int) -> Result:
         Y = _start(D, k, init)
-        for _ in range(min(max_iter, 100)):
+        for _ in range(min(max_iter, _MOST_STEPS)):
             Y = step(D, Y)
         return Y, _measure(D, Y, formula)
 
@@ -47,7 +57,7 @@ def _reporting(solve: Callable[..., Result], report: Callable[[Array, Array], An
 
 
 def _stale(D: Array, k: int, init: Array | None, max_iter: int) -> Result:
-    before = _iterating(_step)(D, k, init, min(max_iter, 100) - 1)
+    before = _iterating(_step)(D, k, init, min(max_iter, _MOST_STEPS) - 1)
     return _step(D, before[0]), before[1]
 
 
@@ -98,26 +108,31 @@ def _lopsided(D: Array, Y: Array) -> Array:
 
 def _is_start(symptom: Symptom, lab: Lab) -> str | None:
     answer, init = symptom.trial.answer, symptom.problem.args["init"]
-    if symptom.aspect != "answer" or answer is None or not np.array_equal(answer.values["Y"], init):
+    if symptom.aspect is not ANSWERS or answer is None or not np.array_equal(answer.values["Y"], init):
         return None
     return None if other_units(symptom, lab) else "The map is the start, bit for bit."
 
 
 def _stops_short(symptom: Symptom, lab: Lab) -> str | None:
     problem, answer = symptom.problem, symptom.trial.answer
-    if symptom.rule != "converges" or not isinstance(problem, StressProblem) or not answer or problem.start is None:
+    if (
+        symptom.rule is not CONVERGES
+        or not isinstance(problem, StressProblem)
+        or not answer
+        or problem.truth.start is None
+    ):
         return None
-    again = lab.ask(problem.variant({"init": answer.values["Y"].reshape(problem.start.shape)}))
-    if not isinstance(again, Answer) or any(c.status == "fail" for c in judge_reply(problem, again)[:4]):
+    again = lab.ask(problem.variant({"init": answer.values["Y"].reshape(problem.truth.start.shape)}))
+    if not isinstance(again, Answer) or flaw(problem, again):
         return None
-    first, second = (problem.misfit(problem.scaled_map(one)) for one in (answer, again))
-    goes_on = second < 0.9 * first and not other_units(symptom, lab)
+    first, second = (problem.truth.misfit(problem.scaled_map(one)) for one in (answer, again))
+    goes_on = second < _CLEARLY_LESS * first and not other_units(symptom, lab)
     return f"Started again from its own answer, it goes on from {first:.3g} to {second:.3g}." if goes_on else None
 
 
 def _far_from_any_minimum(symptom: Symptom, lab: Lab) -> str | None:
     problem, answer = symptom.problem, symptom.trial.answer
-    if symptom.rule != "converges" or problem.args["init"] is not None or not answer:
+    if symptom.rule is not CONVERGES or problem.args["init"] is not None or not answer:
         return None
     once = lab.ask(problem.variant({"max_iter": 1}))
     same = isinstance(once, Answer) and np.array_equal(once.values.get("Y", ()), answer.values["Y"])
@@ -134,12 +149,17 @@ def _random_unless_given(solve: Callable[..., Result], report: Callable[[Array, 
 
 def _pulls_missing(symptom: Symptom, lab: Lab) -> str | None:
     problem, answer = symptom.problem, symptom.trial.answer
-    if not isinstance(problem, StressProblem) or symptom.rule != "missing" or not answer or problem.start is None:
+    if (
+        not isinstance(problem, StressProblem)
+        or symptom.rule is not MISSING
+        or not answer
+        or problem.truth.start is None
+    ):
         return None
     missing = problem.args["missing"][pairs(problem.n)]
-    maps = (pair_distances(Y) for Y in (problem.start, problem.scaled_map(answer)))
+    maps = (pair_distances(Y) for Y in (problem.truth.start, problem.scaled_map(answer)))
     before, after = (norm(d[missing]) / norm(d[~missing]) for d in maps)
-    shrunk = after < 0.8 * before
+    shrunk = after < _SHRUNK * before
     return f"The missing pairs shrink to {after / before:.2g} of their length at the start." if shrunk else None
 
 
@@ -149,31 +169,34 @@ def _missing_as_largest(D: Array, k: int, init: Array | None, max_iter: int, mis
 
 def _ranks_missing_last(symptom: Symptom, lab: Lab) -> str | None:
     problem, answer = symptom.problem, symptom.trial.answer
-    if symptom.rule != "missing" or not answer:
+    if not isinstance(problem, StressProblem) or symptom.rule is not MISSING or not answer:
         return None
     D = np.nan_to_num(problem.main, nan=2 * np.nanmax(problem.main))
-    filled = type(problem)(
-        {key: value for key, value in problem.args.items() if key != "missing"} | {"D": D},
-        problem.conventions,
-    )
-    agrees = any(c.requirement.endswith(".stress") and c.status == "pass" for c in filled.judge(answer))
+    filled = replace(problem, args={key: value for key, value in problem.args.items() if key != "missing"} | {"D": D})
+    agrees = any(ruling.rule is STRESS and ruling.status == "pass" for ruling in filled.judge(answer))
     exact = problem.conventions.stress != "stress-1-lagged"
     return "The reported stress is right for a table with the largest values in the gaps." if agrees and exact else None
 
 
-def _rule_is(name: str, evidence: str) -> Callable[[Symptom, Lab], str | None]:
-    return lambda symptom, lab: evidence if symptom.rule == name else None
+def _rule_is(rule: Rule, evidence: str) -> Sign:
+    return lambda symptom, lab: evidence if symptom.rule is rule else None
+
+
+def _stress_is_nan(symptom: Symptom, lab: Lab) -> str | None:
+    answer = symptom.trial.answer
+    only_stress = symptom.reason is Reason.NOT_FINITE and answer and not flaw(symptom.problem, answer)
+    return "The map is finite, and its stress is well defined." if only_stress else None
 
 
 def _two_columns(symptom: Symptom, lab: Lab) -> str | None:
     Y = getattr(symptom.reply, "values", {}).get("Y")
-    planar = symptom.rule == "shape" and Y is not None and Y.shape == (symptom.problem.n, 2)
+    planar = symptom.rule is SHAPE and Y is not None and Y.shape == (symptom.problem.n, 2)
     return f"Asked for {symptom.problem.args['k']} columns, it gives 2." if planar else None
 
 
-def _both(id: str, title: str, fix: str, sign: Any, metric: Any, nonmetric: Any, **conventions: Any) -> list[Fault]:
+def _both(*, id: str, title: str, fix: str, sign: Sign, metric: Any, nonmetric: Any) -> list[Fault]:
     models = {"metric": metric, "nonmetric": nonmetric}
-    return [Fault(id, op, title, fix, model, sign, conventions=conventions) for op, model in models.items()]
+    return [Fault(id=id, operation=op, title=title, fix=fix, model=model, sign=sign) for op, model in models.items()]
 
 
 def _stress_1(D: Array, Y: Array) -> Any:
@@ -188,64 +211,164 @@ def _unmoved(report: Callable[[Array, Array], Any]) -> Callable[..., Result]:
     return _reporting(lambda D, k, init, max_iter: (_start(D, k, init), None), report)
 
 
-# fmt: off
 FAULTS = [
-    Fault("stale-stress", "metric", "the stress of an earlier iterate is reported",
-          "Compute the stress again after the last update.", _stale,
-          detail_says("it is the stress of", "The reported value is exactly the stress of an earlier map.")),
-    Fault("pairs-twice", "metric", "the stress counts every pair twice",
-          "Sum over i < j, or halve the sum over the whole table.",
-          _reporting(exemplary.metric, lambda D, Y: 2 * _measure(D, Y)),
-          detail_says("every pair twice", "The reported value is exactly twice the stress.")),
-    *_both("stress-convention", "the stress follows another formula or tie rule than the declared one",
-           "Declare the convention that it matches.",
-           detail_says("it matches stress=", "It is right under another convention."),
-           _reporting(exemplary.metric, lambda D, Y: _measure(D, Y, "per-map")),
-           _reporting(exemplary.nonmetric, lambda D, Y: _measure(D, Y, "stress-1", ties="primary"))),
-    Fault("zero-over-zero", "metric", "the stress is NaN", "Guard the division at a perfect fit.",
-          _reporting(exemplary.metric, _zero_over_zero),
-          detail_says("reported nan", "The map is finite, and its stress is well defined.")),
-    *_both("returns-start", "the start is returned unchanged", "Return the last iterate.",
-           _is_start, _unmoved(_measure), _unmoved(_stress_1)),
-    *_both("k-ignored", "k is ignored when the library makes its own start", "Pass k on to the start.",
-           _two_columns, _planar_start(exemplary.metric), _planar_start(exemplary.nonmetric)),
-    Fault("classical-for-stress", "metric", "the classical map is returned, and stress is not minimised",
-          "Iterate from the start, or check this function with --operation classical.",
-          _reporting(lambda D, k, init, max_iter: (_start(D, k, None), None), _measure)),
-    Fault("sammon-for-raw", "metric", "Sammon's stress is minimised, and raw stress is reported",
-          "Use unit weights, or declare stress=sammon and report that.", _sammon),
-    Fault("wrong-divisor", "metric", "the Guttman transform divides by n − 1", "Divide by n.",
-          _iterating(lambda D, Y: _step(D, Y) * len(D) / (len(D) - 1)), conventions=_SMACOF),
-    Fault("overshoot", "metric", "the step overshoots, so stress can rise",
-          "Go at most twice as far as the Guttman transform.",
-          _iterating(lambda D, Y: Y + 2.2 * (_step(D, Y) - Y + Y.mean(axis=0))), conventions=_SMACOF),
-    Fault("rows-in-turn", "metric", "rows are updated in place, so their order matters",
-          "Compute every row of the step from the same map.", _iterating(_rows_in_turn)),
-    Fault("units", "metric", "the answer depends on the units",
-          "Stop on the change in stress relative to the stress, or to Σδ².", _absolute_stop, other_units),
-    *_both("stops-short", "the iteration stops well short of the minimum",
-           "Tighten the stopping rule, and allow all of max_iter.", _stops_short,
-           lambda D, k, init, max_iter: exemplary.metric(D, k, init, 1),
-           lambda D, k, init, max_iter: exemplary.nonmetric(D, k, init, 1)),
-    *_both("own-start-unused", "the library's own start is returned without iterating",
-           "Iterate from the start, whoever makes it.", _far_from_any_minimum,
-           _random_unless_given(exemplary.metric, _measure), _random_unless_given(exemplary.nonmetric, _stress_1)),
-    Fault("weights-ignored", "metric", "the weights are ignored",
-          "Use them in the step and in the stress.", _ignoring_weights, conventions={"weights": True}),
-    Fault("missing-as-zero", "nonmetric", "a missing pair is fitted as a distance of zero",
-          "Give missing pairs the weight 0, in the step and in the stress.",
-          _missing_as_zero, _pulls_missing, conventions={"missing": True}),
-    Fault("missing-as-largest", "nonmetric", "a missing pair is ranked as the largest dissimilarity",
-          "Leave missing pairs out before sorting.", _missing_as_largest, _ranks_missing_last,
-          conventions={"missing": True}),
-    Fault("metric-for-ordinal", "nonmetric", "the values are fitted, and not their order",
-          "Fit the disparities from an isotonic regression.", _reporting(exemplary.metric, _stress_1)),
-    Fault("collapse", "nonmetric", "the map shrinks to a point",
-          "Normalise the disparities, or the map, at every step.", _iterating(_shrinking, "stress-1"),
-          _rule_is("spread", "The map is a million times smaller than its start.")),
-    Fault("row-order", "nonmetric", "the answer depends on the order of the objects",
-          "Check that the disparities fill both triangles, and that ties are not broken by index.",
-          _iterating(_lopsided, "stress-1"),
-          _rule_is("relabelling", "The same table and start, with rows reordered, give other distances."), either=True),
+    Fault(
+        id="stale-stress",
+        operation="metric",
+        title="the stress of an earlier iterate is reported",
+        fix="Compute the stress again after the last update.",
+        model=_stale,
+        sign=because(Reason.EARLIER_MAP, "The reported value is exactly the stress of an earlier map."),
+    ),
+    Fault(
+        id="pairs-twice",
+        operation="metric",
+        title="the stress counts every pair twice",
+        fix="Sum over i < j, or halve the sum over the whole table.",
+        model=_reporting(exemplary.metric, lambda D, Y: 2 * _measure(D, Y)),
+        sign=because(Reason.PAIRS_TWICE, "The reported value is exactly twice the stress."),
+    ),
+    *_both(
+        id="stress-convention",
+        title="the stress follows another formula or tie rule than the declared one",
+        fix="Declare the convention that it matches.",
+        sign=because(Reason.OTHER_FORMULA, "It is right under another convention."),
+        metric=_reporting(exemplary.metric, lambda D, Y: _measure(D, Y, "per-map")),
+        nonmetric=_reporting(exemplary.nonmetric, lambda D, Y: _measure(D, Y, "stress-1", ties="primary")),
+    ),
+    Fault(
+        id="zero-over-zero",
+        operation="metric",
+        title="the stress is NaN",
+        fix="Guard the division at a perfect fit.",
+        model=_reporting(exemplary.metric, _zero_over_zero),
+        sign=_stress_is_nan,
+    ),
+    *_both(
+        id="returns-start",
+        title="the start is returned unchanged",
+        fix="Return the last iterate.",
+        sign=_is_start,
+        metric=_unmoved(_measure),
+        nonmetric=_unmoved(_stress_1),
+    ),
+    *_both(
+        id="k-ignored",
+        title="k is ignored when the library makes its own start",
+        fix="Pass k on to the start.",
+        sign=_two_columns,
+        metric=_planar_start(exemplary.metric),
+        nonmetric=_planar_start(exemplary.nonmetric),
+    ),
+    Fault(
+        id="classical-for-stress",
+        operation="metric",
+        title="the classical map is returned, and stress is not minimised",
+        fix="Iterate from the start, or check this function with --operation classical.",
+        model=_reporting(lambda D, k, init, max_iter: (_start(D, k, None), None), _measure),
+    ),
+    Fault(
+        id="sammon-for-raw",
+        operation="metric",
+        title="Sammon's stress is minimised, and raw stress is reported",
+        fix="Use unit weights, or declare stress=sammon and report that.",
+        model=_sammon,
+    ),
+    Fault(
+        id="wrong-divisor",
+        operation="metric",
+        title="the Guttman transform divides by n − 1",
+        fix="Divide by n.",
+        model=_iterating(lambda D, Y: _step(D, Y) * len(D) / (len(D) - 1)),
+        conventions=_SMACOF,
+    ),
+    Fault(
+        id="overshoot",
+        operation="metric",
+        title="the step overshoots, so stress can rise",
+        fix="Go at most twice as far as the Guttman transform.",
+        model=_iterating(lambda D, Y: Y + 2.2 * (_step(D, Y) - Y + Y.mean(axis=0))),
+        conventions=_SMACOF,
+    ),
+    Fault(
+        id="rows-in-turn",
+        operation="metric",
+        title="rows are updated in place, so their order matters",
+        fix="Compute every row of the step from the same map.",
+        model=_iterating(_rows_in_turn),
+    ),
+    Fault(
+        id="units",
+        operation="metric",
+        title="the answer depends on the units",
+        fix="Stop on the change in stress relative to the stress, or to Σδ².",
+        model=_absolute_stop,
+        sign=other_units,
+    ),
+    *_both(
+        id="stops-short",
+        title="the iteration stops well short of the minimum",
+        fix="Tighten the stopping rule, and allow all of max_iter.",
+        sign=_stops_short,
+        metric=lambda D, k, init, max_iter: exemplary.metric(D, k, init, 1),
+        nonmetric=lambda D, k, init, max_iter: exemplary.nonmetric(D, k, init, 1),
+    ),
+    *_both(
+        id="own-start-unused",
+        title="the library's own start is returned without iterating",
+        fix="Iterate from the start, whoever makes it.",
+        sign=_far_from_any_minimum,
+        metric=_random_unless_given(exemplary.metric, _measure),
+        nonmetric=_random_unless_given(exemplary.nonmetric, _stress_1),
+    ),
+    Fault(
+        id="weights-ignored",
+        operation="metric",
+        title="the weights are ignored",
+        fix="Use them in the step and in the stress.",
+        model=_ignoring_weights,
+        conventions={"weights": True},
+    ),
+    Fault(
+        id="missing-as-zero",
+        operation="nonmetric",
+        title="a missing pair is fitted as a distance of zero",
+        fix="Give missing pairs the weight 0, in the step and in the stress.",
+        model=_missing_as_zero,
+        sign=_pulls_missing,
+        conventions={"missing": True},
+    ),
+    Fault(
+        id="missing-as-largest",
+        operation="nonmetric",
+        title="a missing pair is ranked as the largest dissimilarity",
+        fix="Leave missing pairs out before sorting.",
+        model=_missing_as_largest,
+        sign=_ranks_missing_last,
+        conventions={"missing": True},
+    ),
+    Fault(
+        id="metric-for-ordinal",
+        operation="nonmetric",
+        title="the values are fitted, and not their order",
+        fix="Fit the disparities from an isotonic regression.",
+        model=_reporting(exemplary.metric, _stress_1),
+    ),
+    Fault(
+        id="collapse",
+        operation="nonmetric",
+        title="the map shrinks to a point",
+        fix="Normalise the disparities, or the map, at every step.",
+        model=_iterating(_shrinking, "stress-1"),
+        sign=_rule_is(SPREAD, "The map is a million times smaller than its start."),
+    ),
+    Fault(
+        id="row-order",
+        operation="nonmetric",
+        title="the answer depends on the order of the objects",
+        fix="Check that the disparities fill both triangles, and that ties are not broken by index.",
+        model=_iterating(_lopsided, "stress-1"),
+        sign=_rule_is(RELABELLING, "The same table and start, with rows reordered, give other distances."),
+        either=True,
+    ),
 ]
-# fmt: on

@@ -1,148 +1,156 @@
 """The judge of a classical map. It compares invariants and never coordinates; docs/judge.md has the formulas."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mdscheck.operations.problem import failed
-from mdscheck.report import Check
+from mdscheck.operations.gram.rules import AXES, GRAM, SPECTRUM, SUBSPACE
+from mdscheck.operations.gram.tolerance import Tolerance
+from mdscheck.operations.gram.truth import MapTruth
+from mdscheck.operations.rulings import Ruling, accuracy, bounded, failed, holds
 from mdsref.bounds import EPS, Doubles, Enclosure, norm
 
-if TYPE_CHECKING:
-    from mdscheck.operations.gram.problem import GramProblem
+_QUOTED_BEFORE = 4
+"""A sentence about the worst axis quotes this many before it."""
+_DIRECT_UP_TO = 64
+"""Up to this n, forming YYᵀ is quicker than a QR factorisation."""
 
 
-class MapJudge:
-    """Y is in the reference's scaled units, and saving can have moved it by ``slack`` in the Frobenius norm."""
+def judge_map(truth: MapTruth, known: Enclosure, Y: Doubles, tolerance: Tolerance) -> list[Ruling]:
+    """The rulings on a scaled map Y. ``known`` holds the truth's eigenpairs, as precisely as they are needed."""
+    if known.values[0] <= 0:
+        together = norm(Y) <= tolerance.slack + math.sqrt(tolerance.limit * tolerance.unit)
+        return [holds(SPECTRUM, ok=together, detail="the points coincide, but not on the map")]
+    measured = _Measured(truth, known, Y, tolerance)
+    rulings = [measured.spectrum(), *measured.subspace(), measured.gram()]
+    return rulings if failed(rulings) else [*rulings, *accuracy(rulings), measured.axes()]
 
-    def __init__(self, problem: "GramProblem", known: Enclosure, Y: Doubles, slack: float = 0.0) -> None:
-        self.problem, self.known, self.Y, self.slack = problem, known, Y, slack
-        self.k = min(problem.k, problem.n)
+
+class _Measured:
+    """A map's principal axes beside the true ones, and a method for each rule."""
+
+    def __init__(self, truth: MapTruth, known: Enclosure, Y: Doubles, tolerance: Tolerance) -> None:
+        self.truth, self.known, self.Y, self.tolerance = truth, known, Y, tolerance
+        self.k = min(truth.k, truth.gram.n)
         self.wanted = np.maximum(known.values[: self.k], 0)
         self.top = float(self.wanted[0])
-        self.unit = problem.unit(known)
-        self.approximation = problem.approximation(known)
-        self.axes, self.lengths, _ = np.linalg.svd(Y, full_matrices=False)
+        self.directions, self.lengths, _ = np.linalg.svd(Y, full_matrices=False)
         self.kept = np.zeros(self.k)
         self.kept[: len(self.lengths)] = self.lengths**2
-        may_go = self.wanted <= problem.cutoff(known)
+        may_go = self.wanted <= tolerance.cutoff
         self.dropped = np.logical_or.accumulate(may_go & (self.kept < self.wanted / 2))
-        self.longest = math.sqrt(self.top) + slack
-        self.saving = slack * (2 * self.longest + slack)
+        self.longest = math.sqrt(self.top) + tolerance.slack
+        self.saving = tolerance.slack * (2 * self.longest + tolerance.slack)
 
-    def checks(self) -> list[Check]:
-        if not self.top:
-            return [self.problem.holds("spectrum", not self._apart(), "the points coincide, but not on the map")]
-        checks = [self._spectrum(), *self._subspace(), self._gram()]
-        return checks if failed(checks) else [*checks, *self.problem.accuracy(checks), self._axes()]
-
-    def _apart(self) -> bool:
-        return bool(norm(self.Y) > self.slack + math.sqrt(self.problem.limit * self.unit))
-
-    def _spectrum(self) -> Check:
+    def spectrum(self) -> Ruling:
+        tolerance = self.tolerance
         errors = np.minimum(abs(self.kept - self.wanted), np.where(self.dropped, self.kept, np.inf))
-        if self.slack:
+        if tolerance.slack:
             # Saving moves a short axis's eigenvalue less than a long one's.
-            errors = np.maximum(errors - self.slack * (2 * np.sqrt(self.wanted) + self.slack), 0)
+            errors = np.maximum(errors - tolerance.slack * (2 * np.sqrt(self.wanted) + tolerance.slack), 0)
 
         def detail() -> str:
-            first = max(0, int(errors.argmax()) - 4)
-            have, want = (self.problem.listed(v[first:]) for v in (self.kept, self.wanted))
+            first = max(0, int(errors.argmax()) - _QUOTED_BEFORE)
+            have, want = (self.truth.listed(values[first:]) for values in (self.kept, self.wanted))
             start = f" from axis {first + 1} on" if first else ""
             miss = errors.max() / self.top
             return f"the map's eigenvalues{start} are {have}, and should be {want} (off by {miss:.2g} λ₁)"
 
-        doubt = self.known.radius + 4 * EPS * self.top
-        return self.problem.bounded(
-            "spectrum",
+        svd_error = 4 * EPS * self.top
+        return bounded(
+            SPECTRUM,
             float(errors.max()),
-            self.unit,
-            self.top,
-            detail,
-            doubt=doubt,
-            allowance=self.approximation,
+            unit=tolerance.unit,
+            limit=tolerance.limit,
+            size=self.top,
+            detail=detail,
+            doubt=self.known.radius + svd_error,
+            allowance=tolerance.approximation,
         )
 
-    def _subspace(self) -> list[Check]:
-        problem, truth = self.problem, self.problem.gram
-        real = self.lengths**2 > problem.limit * self.unit + self.approximation + 4 * self.slack**2
+    def subspace(self) -> list[Ruling]:
+        tolerance, gram = self.tolerance, self.truth.gram
+        real = self.lengths**2 > tolerance.limit * tolerance.unit + tolerance.approximation + 4 * tolerance.slack**2
         if not real.any():
             return []
-        if stray := self._stray_point():
-            return [problem.holds("subspace", False, stray)]
-        U, s = self.axes[:, real], self.lengths[real]
-        R = truth.B @ U - U * s**2
+        if (stray := self._stray_point()) is not None:
+            return [holds(SUBSPACE, ok=False, detail=f"object {stray + 1} of the table is out of place")]
+        U, s = self.directions[:, real], self.lengths[real]
+        R = gram.B @ U - U * s**2
         residuals = np.sqrt((R * R).sum(axis=0))
         lowest = max(-self.known.floor, 0)
-        units = self.unit + problem.eps * lowest * s[0] / s
-        allowances = self.approximation + self.slack * (max(self.top, lowest) + 3 * self.longest**2) / s
+        units = tolerance.unit + tolerance.eps * lowest * s[0] / s
+        allowances = tolerance.approximation + tolerance.slack * (max(self.top, lowest) + 3 * self.longest**2) / s
         j = int(((residuals - allowances) / units).argmax())
+        product_error = gram.n * EPS * gram.size / 4
         return [
-            problem.bounded(
-                "subspace",
+            bounded(
+                SUBSPACE,
                 float(residuals[j]),
-                float(units[j]),
-                self.top,
-                lambda: f"axis {j + 1} misses being an eigenvector by {residuals[j] / self.top:.2g} λ₁",
-                doubt=truth.error + truth.n * EPS * truth.size / 4,
+                unit=float(units[j]),
+                limit=tolerance.limit,
+                size=self.top,
+                detail=lambda: f"axis {j + 1} misses being an eigenvector by {residuals[j] / self.top:.2g} λ₁",
+                doubt=gram.error + product_error,
                 allowance=float(allowances[j]),
             )
         ]
 
-    def _stray_point(self) -> str | None:
+    def _stray_point(self) -> int | None:
         """The same test row by row, so that one point cannot spend what saving is allowed on all of them.
 
         For a right map BY = Y(YᵀY). Row i of the difference is bounded by the rounding of row i and
         by the sizes of row i of B and of Y, which are about √n times smaller than the whole.
         """
-        problem, Y = self.problem, self.Y
-        if not problem.row_slack:
+        tolerance, B, Y = self.tolerance, self.truth.gram.B, self.Y
+        if not tolerance.row_slack:
             return None
-        B, moved = problem.gram.B, float(np.ldexp(problem.row_slack, -problem.shift))
-        arithmetic = problem.limit * self.unit + self.approximation
+        arithmetic = tolerance.limit * tolerance.unit + tolerance.approximation
         errors = np.linalg.norm(B @ Y - Y @ (Y.T @ Y), axis=1)
         bounds = (
-            np.sqrt(np.einsum("ij,ij->i", B, B)) * (self.slack + math.sqrt(self.k * arithmetic))
-            + moved * self.longest**2
-            + (np.linalg.norm(Y, axis=1) + moved) * self.saving
+            np.sqrt(np.einsum("ij,ij->i", B, B)) * (tolerance.slack + math.sqrt(self.k * arithmetic))
+            + tolerance.row_slack * self.longest**2
+            + (np.linalg.norm(Y, axis=1) + tolerance.row_slack) * self.saving
             + 2 * arithmetic * self.longest * math.sqrt(self.k)
         )
         i = int((errors / bounds).argmax())
         alone = errors[i] / bounds[i] > 1 and np.median(errors / bounds) < 1
-        return f"object {i + 1} of the table is out of place" if alone else None
+        return i if alone else None
 
-    def _gram(self) -> Check:
-        values, k = self.known.values, self.k - int(self.dropped.sum())
-        following = values[k] if k < len(values) else self.known.ceiling
-        gap = max(values[k - 1] - following - 2 * self.known.radius, self.unit) if k else math.inf
+    def gram(self) -> Ruling:
+        tolerance, known = self.tolerance, self.known
+        k = self.k - int(self.dropped.sum())
+        following = known.values[k] if k < len(known.values) else known.ceiling
+        gap = max(known.values[k - 1] - following - 2 * known.radius, tolerance.unit) if k else math.inf
         amplification = 1 + float(self.wanted[k - 1] / gap)
-        error = gram_distance(self.Y, self.known.vectors[:, :k] * np.sqrt(self.wanted[:k]))
-        return self.problem.bounded(
-            "gram",
+        error = gram_distance(self.Y, known.vectors[:, :k] * np.sqrt(self.wanted[:k]))
+        return bounded(
+            GRAM,
             error,
-            self.unit * amplification,
-            self.top,
-            lambda: f"YYᵀ is off by {error / self.top:.2g} λ₁",
-            doubt=3 * self.known.radius * amplification,
-            allowance=self.saving + self.approximation * amplification * math.sqrt(self.k),
+            unit=tolerance.unit * amplification,
+            limit=tolerance.limit,
+            size=self.top,
+            detail=lambda: f"YYᵀ is off by {error / self.top:.2g} λ₁",
+            doubt=3 * known.radius * amplification,
+            allowance=self.saving + tolerance.approximation * amplification * math.sqrt(self.k),
         )
 
-    def _axes(self) -> Check:
+    def axes(self) -> Ruling:
         m = min(self.Y.shape[1], self.k)
         error = float(abs(self.Y[:, :m].T @ self.Y[:, :m] - np.diag(self.kept[:m])).max(initial=0))
-        return self.problem.bounded(
-            "axes",
+        return bounded(
+            AXES,
             error,
-            self.unit,
-            self.top,
-            lambda: f"YᵀY is off its sorted diagonal form by {error / self.top:.2g} λ₁",
-            allowance=2 * self.saving + self.approximation,
+            unit=self.tolerance.unit,
+            limit=self.tolerance.limit,
+            size=self.top,
+            detail=lambda: f"YᵀY is off its sorted diagonal form by {error / self.top:.2g} λ₁",
+            allowance=2 * self.saving + self.tolerance.approximation,
         )
 
 
 def gram_distance(Y: Doubles, Z: Doubles) -> float:
     """‖YYᵀ − ZZᵀ‖_F, without an n × n matrix when n is large."""
-    if len(Y) > 64 and Y.shape[1] + Z.shape[1]:
+    if len(Y) > _DIRECT_UP_TO and Y.shape[1] + Z.shape[1]:
         Y, Z = np.hsplit(np.linalg.qr(np.hstack([Y, Z]), mode="r"), [Y.shape[1]])
     return norm(Y @ Y.T - Z @ Z.T)

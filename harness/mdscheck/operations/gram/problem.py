@@ -1,223 +1,172 @@
-"""What the operations that end in a classical map share."""
+"""A problem whose answer is a classical map. It hands the judges its truth and its tolerance."""
 
-import copy
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cache, cached_property
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self, TypeVar
 
 import numpy as np
+from typing_extensions import override
 
-import mdsref
+from mdscheck.cases.format import Relation
 from mdscheck.operations import pictures
-from mdscheck.operations.gram.judge import MapJudge, gram_distance
-from mdscheck.operations.gram.reported import ReportJudge, tail
-from mdscheck.operations.gram.truth import REFINE_UP_TO, GramTruth, gram_truth
-from mdscheck.operations.problem import (
-    SHOULD_LIMIT,
-    SINGLE_EPS,
-    UNDECIDED,
-    Problem,
-    Quantities,
-    columns,
-    listed,
-    shifted,
-)
-from mdscheck.protocol.messages import Answer, Args
-from mdscheck.report import Check, Picture
-from mdsref import bounds
+from mdscheck.operations.arrays import columns, shifted
+from mdscheck.operations.gram import quantities
+from mdscheck.operations.gram.judge import gram_distance, judge_map
+from mdscheck.operations.gram.reported import judge_reported
+from mdscheck.operations.gram.tolerance import MapConventions, Slack, Tolerance
+from mdscheck.operations.gram.truth import REFINE_UP_TO, MapTruth
+from mdscheck.operations.problem import Problem, Reference
+from mdscheck.operations.rules import REPEATABLE
+from mdscheck.operations.rulings import Precision, Ruling, holds
+from mdscheck.protocol.messages import Answer, Args, Signature
+from mdscheck.report import Freedom, Picture, Reason
 from mdsref.bounds import Doubles, Enclosure
-from mdsref.numbers import Array, fractions, precise
-from mdsref.stress import pair_distances, pairs
+from mdsref.numbers import Array
 
-CHEAP_UP_TO = 1100
-PRECISE_UP_TO = 120
+_PRECISE_UP_TO = 120
 """Past this n, `show` and `export` give the double-precision reference and its proven radius."""
+_DOUBLE_DIGITS = 20
+"""Whoever asks for fewer digits than this rounds the result to doubles."""
+
+Declared = TypeVar("Declared", bound=MapConventions, covariant=True)
 
 
-class GramProblem(Problem):
-    noise = 0.0
-    """A bound on the relative error of the squares of `table`, where it is computed from the input."""
+def map_signature(name: str, *arguments: str) -> Signature:
+    """The signature of an operation that takes these arguments and returns a classical map."""
+    optional = ("eigenvalues", "fit", "rank", "euclidean")
+    return Signature(name=name, arguments=arguments, results=("Y",), optional=optional)
 
-    slack = 0.0
-    """How far saving can have moved the map, in the Frobenius norm and the table's units."""
-    row_slack = 0.0
-    """How far saving can have moved any one point."""
-    leeway = 0.0
-    """How far the target's table can be from this one, in any entry."""
 
-    def loosened(self, *, slack: float = 0.0, leeway: float = 0.0) -> Self:
-        """The same problem, with more allowed for."""
-        problem = copy.copy(self)
-        problem.slack, problem.leeway = self.slack + slack, self.leeway + leeway
-        return problem
+@dataclass(frozen=True, eq=False)
+class GramProblem(Problem[Declared]):
+    """A subclass says which table the map is of."""
 
-    def in_single_precision(self, eps: float = SINGLE_EPS) -> Self:
-        problem = copy.copy(self)
-        problem.eps, problem.limit = eps, SHOULD_LIMIT
-        return problem
+    slack: Slack = field(default_factory=Slack)
+    shared_truth: MapTruth | None = None
+    """The truth, if another problem with the same input has computed it already."""
 
-    def variant(self, args: Args) -> Self:
-        return super().variant(args).loosened(slack=self.slack, leeway=self.leeway)
+    @abstractmethod
+    def _distances(self, digits: int | None) -> Array:
+        """The table that the map is of, to so many digits or in doubles."""
+
+    def _noise(self) -> float:
+        """A bound on the relative error of the squared distances in doubles, where they are computed."""
+        return 0.0
+
+    def _unit(self, truth: MapTruth) -> float:
+        return truth.gram.unit(self.precision.eps)
+
+    def _tolerance_for(self, truth: MapTruth) -> Tolerance:
+        return Tolerance.of(truth, self._unit(truth), self.precision, self.conventions, self.slack)
 
     @property
     def k(self) -> int:
+        """The number of axes asked for."""
         return int(self.args["k"])
 
     @cached_property
-    def table(self) -> Doubles:
-        return self.distances(None)
-
-    @abstractmethod
-    def distances(self, digits: int | None) -> Array:
-        """The table that the map is of, to so many digits or in doubles."""
+    def truth(self) -> MapTruth:
+        """The right map."""
+        return self.shared_truth or MapTruth.of(self._distances(None), self.k, self._noise())
 
     @cached_property
-    def shift(self) -> int:
-        return bounds.exponent(self.table)
+    def tolerance(self) -> Tolerance:
+        """How far from the truth an answer may be."""
+        return self._tolerance_for(self.truth)
 
     @cached_property
-    def gram(self) -> GramTruth:
-        return gram_truth(self.table, self.shift, self.noise)
+    @override
+    def precision(self) -> Precision:
+        return self.slack.precision or super().precision
 
-    def known(self, complete: bool | None = None, guess: Doubles | None = None) -> Enclosure:
-        """All the eigenvalues if ``complete``, the leading ones if not, and by default all if that is cheap."""
-        complete = self.n <= CHEAP_UP_TO if complete is None else complete
-        return self.gram.enclosure(self.k, complete or self.conventions.oversampling is not None, guess)
+    def allowing(self, slack: Slack) -> Self:
+        """The same problem with this slack in place of its own."""
+        return replace(self, slack=slack, shared_truth=self.truth)
 
-    def in_units(self, eigenvalues: Doubles) -> Doubles:
-        return np.ldexp(eigenvalues, 2 * self.shift)
+    @override
+    def variant(self, args: Args) -> Self:
+        same_table = args.keys() == {"k"}
+        truth = replace(self.truth, k=args["k"]) if same_table else None
+        return replace(self, args=self.args | args, shared_truth=truth)
 
-    def listed(self, eigenvalues: Doubles) -> str:
-        return listed(eigenvalues, 2 * self.shift)
+    def scaled_map(self, answer: Answer) -> Doubles:
+        """An answer's map in the truth's scaled units."""
+        return shifted(columns(answer.values["Y"]).real, self.truth.shift)
 
-    def unit(self, known: Enclosure) -> float:
-        return self.gram.unit(self.eps)
+    def freedom(self) -> Freedom:
+        """What right maps may differ by. Eigenvalues tie if the judge cannot tell them apart."""
+        return self.truth.tie(gap=self.tolerance.limit * self.tolerance.unit, floor=self.tolerance.negligible)
 
-    def cutoff(self, known: Enclosure) -> float:
-        """The eigenvalue up to which an axis may be dropped."""
-        declared = self.conventions.rank_cutoff
-        return declared * float(known.values[0]) + self.limit * self.unit(known) if declared else -1.0
-
-    def approximation(self, known: Enclosure) -> float:
-        """The error that a target which declares an approximate solver is allowed."""
-        conventions = self.conventions
-        allowed = conventions.tolerance * float(known.values[0])
-        if self.leeway:
-            moved = float(np.ldexp(self.leeway, -self.shift))
-            allowed += self.n * moved * (2 + moved)
-        if conventions.oversampling is not None:
-            allowed += tail(known.values, self.k + conventions.oversampling)
-        return allowed
-
-    def negligible(self, known: Enclosure) -> float:
-        """The size up to which an eigenvalue may be taken for zero."""
-        return max(self.limit * self.unit(known), self.cutoff(known)) + self.conventions.tolerance * float(
-            known.values[0]
-        )
-
+    @override
     def may_refuse(self) -> bool:
-        known = self.known(complete=False)
-        return self.k >= self.n or bool(known.values[self.k - 1] <= self.negligible(known))
+        return self._lacks_axes(self.truth)
 
+    def _lacks_axes(self, truth: MapTruth) -> bool:
+        return self.k >= self.n or bool(truth.leading().values[self.k - 1] <= self._tolerance_for(truth).negligible)
+
+    @override
     def misshapen(self, values: dict[str, Array]) -> str | None:
         Y = columns(values["Y"])
         if Y.ndim == 2 and len(Y) == self.n and Y.shape[1] <= self.k:
             return None
         return f"the map has shape {Y.shape}, and should have {self.n} rows and at most {self.k} columns"
 
-    def scaled_map(self, answer: Answer) -> Doubles:
-        return shifted(columns(answer.values["Y"]).real, self.shift)
+    @override
+    def judge(self, answer: Answer) -> list[Ruling]:
+        return self._judge_against(self.truth, answer)
 
-    def judge(self, answer: Answer) -> list[Check]:
-        reports = len(answer.values) > 1
-        checks = self.judge_with(self.known(reports, guess=self.scaled_map(answer)), answer)
-        if self.n <= REFINE_UP_TO and any(check.detail == UNDECIDED for check in checks):
-            return self.judge_with(self.gram.refined, answer)
-        return checks
+    def _judge_against(self, truth: MapTruth, answer: Answer) -> list[Ruling]:
+        Y = shifted(columns(answer.values["Y"]).real, truth.shift)
+        needs_all = len(answer.values) > 1 or self.conventions.oversampling is not None
+        known = truth.complete() if needs_all else truth.leading(guess=Y)
+        tolerance = self.tolerance if truth is self.truth else self._tolerance_for(truth)
+        rulings = self._rulings(truth, known, Y, answer, tolerance)
+        if self.n <= REFINE_UP_TO and any(ruling.reason is Reason.UNDECIDED for ruling in rulings):
+            return self._rulings(truth, truth.gram.refined, Y, answer, tolerance)
+        return rulings
 
-    def judge_with(self, known: Enclosure, answer: Answer) -> list[Check]:
-        checks = MapJudge(self, known, self.scaled_map(answer), float(np.ldexp(self.slack, -self.shift))).checks()
-        return checks + ReportJudge(self, known).checks(answer.values) if len(answer.values) > 1 else checks
+    def _rulings(
+        self, truth: MapTruth, known: Enclosure, Y: Doubles, answer: Answer, tolerance: Tolerance
+    ) -> list[Ruling]:
+        reported = judge_reported(truth, known, answer.values, tolerance, self.conventions)
+        return judge_map(truth, known, Y, tolerance) + reported
 
+    @override
     def agreement(
-        self, relation: str, order: Array, first: Answer, later: Sequence[tuple[Self, Answer]]
-    ) -> list[Check]:
+        self, relation: Relation, order: Array, first: Answer, later: Sequence[tuple[Self, Answer]]
+    ) -> list[Ruling]:
         if relation != "repeated":
             return []
-        known = self.known(complete=False)
-        error, top = (
-            gram_distance(self.scaled_map(first), self.scaled_map(later[0][1])),
-            float(known.values[0]),
-        )
-        ok = error <= 2 * self.limit * self.unit(known)
-        return [self.holds("repeatable", ok, f"the two maps' inner products differ by {error / (top or 1):.2g} λ₁")]
+        error = gram_distance(self.scaled_map(first), self.scaled_map(later[0][1]))
+        top = float(self.truth.leading().values[0])
+        detail = f"the two maps' inner products differ by {error / (top or 1):.2g} λ₁"
+        return [holds(REPEATABLE, ok=error <= 2 * self.tolerance.limit * self.tolerance.unit, detail=detail)]
 
-    def true_map(self) -> Doubles:
-        """The right map, in the reference's scaled units."""
-        known, k = self.known(complete=False), min(self.k, self.n)
-        return np.asarray(known.vectors[:, :k] * np.sqrt(np.maximum(known.values[:k], 0)))
-
-    def freedom(self) -> str:
-        known = self.known(complete=False)
-        values, negligible = np.append(known.values, known.ceiling)[: self.k + 1], self.negligible(known)
-        tied = (values[:-1] - values[1:] <= 1e-6 * values[0]) & (values[:-1] > negligible)
-        if len(tied) == self.k and tied[-1]:
-            return "a tie across the cut"
-        return "a rotation within a tie" if tied.any() else ""
-
+    @override
     def picture(self, answer: Answer | None) -> Picture:
-        Y = self.scaled_map(answer) if answer else None
-        caption = "The first two axes of the true map."
-        if self.freedom() == "a tie across the cut":
+        truth, caption = self.truth, "The first two axes of the true map."
+        if self.freedom() is Freedom.TIE_AT_CUT:
             caption += " A tie crosses the cut, so other maps are right too."
-        return pictures.picture(shifted(self.table, self.shift), self.true_map(), Y, self.known().values, caption)
+        D, Y = shifted(truth.table, truth.shift), self.scaled_map(answer) if answer else None
+        return pictures.picture(D, truth.coordinates(), Y, truth.spectrum().values, caption)
 
-    def sketch(self, answer: Answer) -> tuple[list[float], str]:
+    @override
+    def sketch(self, answer: Answer) -> tuple[list[float], Freedom]:
         return pictures.sketch(self.scaled_map(answer)), self.freedom()
 
-    def truth(self, digits: int) -> Quantities:
-        if digits < 20 and self.n > PRECISE_UP_TO:
-            return {
-                "eigenvalues": lambda: self.in_units(self.known().values),
-                "eigenvalue_radius": lambda: self.in_units(np.array(self.known().radius)),
-                "coordinates": lambda: np.ldexp(self.true_map(), self.shift),
-            }
-        table = cache(lambda: self.distances(digits))
-        spectrum = cache(lambda: mdsref.spectrum(table(), digits))
-        k = min(self.k, self.n - 1)
-        Y = cache(lambda: precise(spectrum().embedding(k), digits))
+    @override
+    def reference(self, digits: int) -> Reference:
+        if digits < _DOUBLE_DIGITS and self.n > _PRECISE_UP_TO:
+            return quantities.in_doubles(self.truth)
+        return quantities.in_high_precision(lambda: self._distances(digits), min(self.k, self.n - 1), digits)
 
-        def signs() -> tuple[bool, int]:
-            """Whether B is semidefinite, and its rank: exactly, unless the input is irrational."""
-            if all(value.denominator < 2**128 for value in fractions(table()).flat):
-                exact = mdsref.euclidean(table())
-                return exact.euclidean, exact.rank
-            values = precise(spectrum().values, digits)
-            clear = abs(values) > abs(values).max() / 10 ** (digits - 5)
-            return not (values[clear] < 0).any(), int(clear.sum())
+    @override
+    def test_hints(self) -> dict[str, Any]:
+        tolerance = float(self.truth.in_units(np.array(self.tolerance.limit * self.tolerance.unit)))
+        return {"freedom": self.freedom(), "eigenvalue_tolerance": tolerance if np.isfinite(tolerance) else None}
 
-        def squares() -> Any:
-            return precise(table(), digits) ** 2
 
-        def is_metric() -> bool:
-            D = precise(table(), digits)
-            return all((D - D[via] - D[via, :, None] <= D / 10 ** (digits - 5)).all() for via in range(self.n))
-
-        return {
-            "eigenvalues": lambda: spectrum().values,
-            "coordinates": Y,
-            "strain": lambda: spectrum().strain(k).total,
-            "mardia": lambda: spectrum().mardia(k),
-            "distances": lambda: pair_distances(Y()),
-            "mean_distance_error": lambda: mdsref.distance_errors(table(), Y(), digits).mean,
-            "column_norms": lambda: np.sqrt((Y() ** 2).sum(axis=0)),
-            "variances": lambda: precise(spectrum().values[:k], digits) / (self.n - 1),
-            "gram": lambda: mdsref.gram(table(), digits),
-            "row_means": lambda: squares().sum(axis=1) / self.n,
-            "grand_mean": lambda: squares().sum() / self.n**2,
-            "geodesics": lambda: table()[pairs(self.n)],
-            "euclidean": lambda: signs()[0],
-            "rank": lambda: signs()[1],
-            "triangle_inequality": is_metric,
-        }
+MapProblem = GramProblem[MapConventions]
+"""Any problem whose answer is a classical map."""

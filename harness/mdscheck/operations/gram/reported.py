@@ -1,130 +1,136 @@
-"""Checks on what is reported beside a classical map: eigenvalues, the share explained and the rank."""
+"""The judge of what is reported beside a classical map: eigenvalues, the share explained and the rank."""
 
+import itertools
 import math
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 import numpy as np
 
-from mdscheck.operations.problem import UNDECIDED, listed
-from mdscheck.protocol.conventions import Listing, Total
-from mdscheck.report import Check
-from mdsref.bounds import Doubles, Enclosure, norm
+from mdscheck.operations.arrays import listed
+from mdscheck.operations.gram.rules import EIGENVALUES, FIT, RANK
+from mdscheck.operations.gram.tolerance import Divisor, Listing, MapConventions, Tolerance, Total
+from mdscheck.operations.gram.truth import MapTruth
+from mdscheck.operations.rulings import Ruling, bounded, holds, undecided
+from mdscheck.report import Reason
+from mdsref.bounds import Doubles, Enclosure
 from mdsref.numbers import Array
 
-if TYPE_CHECKING:
-    from mdscheck.operations.gram.problem import GramProblem
+
+def judge_reported(
+    truth: MapTruth, known: Enclosure, values: dict[str, Array], tolerance: Tolerance, conventions: MapConventions
+) -> list[Ruling]:
+    """A ruling on each of an answer's ``values`` that describes the spectrum. ``known`` holds all the eigenvalues."""
+    if len(values) == 1 or not known.values.any():
+        return []
+    spectrum = _Spectrum(truth, known, tolerance, conventions)
+    judges = {"eigenvalues": spectrum.eigenvalues, "fit": spectrum.fit, "rank": spectrum.rank}
+    return [judge(values[name]) for name, judge in judges.items() if name in values]
 
 
-class ReportJudge:
-    """``known`` must hold all the eigenvalues."""
+class _Spectrum:
+    """The true eigenvalues, and a method for each rule."""
 
-    def __init__(self, problem: "GramProblem", known: Enclosure) -> None:
-        self.problem, self.known, self.values = problem, known, known.values
-        self.size = float(abs(self.values).max())
-        self.unit = problem.unit(known)
-        self.cutoff = problem.cutoff(known)
-        self.approximation = problem.approximation(known)
-        self.negligible = problem.negligible(known)
-        self.positive = int((self.values > self.negligible).sum())
-
-    def checks(self, values: dict[str, Array]) -> list[Check]:
-        judges = {"eigenvalues": self._eigenvalues, "fit": self._fit, "rank": self._rank}
-        return [judge(values[name]) for name, judge in judges.items() if name in values and self.size]
+    def __init__(self, truth: MapTruth, known: Enclosure, tolerance: Tolerance, conventions: MapConventions) -> None:
+        self.truth, self.tolerance, self.conventions = truth, tolerance, conventions
+        self.values, self.radius = known.values, known.radius
+        self.positive = int((self.values > tolerance.negligible).sum())
 
     def _expected(self, given: Array, listing: Listing) -> Doubles | None:
         """What a list of this length should hold; None if no such list is allowed."""
-        true, m, n = self.values, len(given), len(self.values)
+        true, m, n, negligible = self.values, len(given), len(self.values), self.tolerance.negligible
         if listing == "nonzero":
             negative = int((given.real < 0).sum())
             left_out = true[m - negative : n - negative]
-            fits = m <= n and (abs(left_out) <= self.negligible).all()
+            fits = m <= n and (abs(left_out) <= negligible).all()
             return np.concatenate([true[: m - negative], true[n - negative :]]) if fits else None
-        least = {"all": n, "positive": self.positive}.get(listing, min(self.problem.k, self.positive))
-        most = int((true > -self.negligible).sum()) if listing == "positive" else n
+        least = {"all": n, "positive": self.positive}.get(listing, min(self.truth.k, self.positive))
+        most = int((true > -negligible).sum()) if listing == "positive" else n
         if not least <= m <= most:
             return None
         return np.maximum(true[:m], 0) if listing == "clipped" else true[:m]
 
-    def _error(self, given: Array, listing: Listing, divisor: str) -> float:
+    def _error(self, given: Array, listing: Listing, divisor: Divisor) -> float:
         n = len(self.values)
         given = given * {"1": 1, "n": n, "n-1": n - 1}[divisor]
         expected = self._expected(given, listing)
         if expected is None or not np.isfinite(given).all():
             return math.inf
         errors = abs(given - expected)
-        return float(np.where(abs(expected) <= self.cutoff, np.minimum(errors, abs(given)), errors).max(initial=0))
+        may_go = abs(expected) <= self.tolerance.cutoff
+        return float(np.where(may_go, np.minimum(errors, abs(given)), errors).max(initial=0))
 
-    def _eigenvalues(self, reported: Array) -> Check:
-        conventions, reported = self.problem.conventions, reported.ravel()
-        half = 2.0**-self.problem.shift
+    def eigenvalues(self, reported: Array) -> Ruling:
+        tolerance, reported = self.tolerance, reported.ravel()
+        half = 2.0**-self.truth.shift  # applied twice, since its square may not fit a double
         given = reported * half * half
-
-        def detail() -> str:
-            text = f"reported {listed(reported)} ({len(reported)} in all), and B has "
-            text += f"{self.problem.listed(self.values)} ({len(self.values)} in all)"
-            for divisor in ("1", "n", "n-1"):
-                for listing in get_args(Listing):
-                    if self._error(given, listing, divisor) <= self.problem.limit * self.unit:
-                        return f"{text}; right if declared as eigenvalues={listing}, eigenvalue_divisor={divisor}"
-            return text
-
-        error = self._error(given, conventions.eigenvalues, conventions.eigenvalue_divisor)
-        return self.problem.bounded(
-            "eigenvalues",
-            error,
-            self.unit,
-            self.size,
-            detail,
-            doubt=self.known.radius,
-            allowance=self.approximation,
+        ruling = bounded(
+            EIGENVALUES,
+            self._error(given, self.conventions.eigenvalues, self.conventions.eigenvalue_divisor),
+            unit=tolerance.unit,
+            limit=tolerance.limit,
+            size=float(abs(self.values).max()),
+            detail=lambda: (
+                f"reported {listed(reported)} ({len(reported)} in all), "
+                f"and B has {self.truth.listed(self.values)} ({len(self.values)} in all)"
+            ),
+            doubt=self.radius,
+            allowance=tolerance.approximation,
         )
+        if ruling.status == "fail":
+            for divisor, listing in itertools.product(get_args(Divisor), get_args(Listing)):
+                if self._error(given, listing, divisor) <= tolerance.limit * tolerance.unit:
+                    declaration = f"eigenvalues={listing}, eigenvalue_divisor={divisor}"
+                    return ruling.because(Reason.OTHER_LISTING, f"; right if declared as {declaration}")
+        return ruling
 
     def _shares(self, reported: Array, total: Total) -> tuple[Doubles, float]:
         """The true value of one overall share, or of a share for each axis, and their denominator."""
         positive = np.maximum(self.values, 0)
         whole = float({"absolute": abs(self.values), "positive": positive, "trace": self.values}[total].sum())
         if not reported.ndim:
-            return positive[: self.problem.k].sum() / whole, whole
-        count = min(len(self.values), max(len(reported), min(self.problem.k, self.positive)))
+            return positive[: self.truth.k].sum() / whole, whole
+        count = min(len(self.values), max(len(reported), min(self.truth.k, self.positive)))
         signed = (reported.real < 0).any()
         return (self.values if signed else positive)[:count] / whole, whole
 
-    def _fit(self, reported: Array) -> Check:
+    def fit(self, reported: Array) -> Ruling:
+        tolerance, declared = self.tolerance, self.conventions.fit
         reported = reported.ravel() if reported.ndim else reported
 
         def miss(total: Total) -> float:
             true = self._shares(reported, total)[0]
             return float(abs(reported - true).max(initial=0)) if true.shape == reported.shape else math.inf
 
-        def detail() -> str:
-            text = f"reported {listed(reported.ravel())}, and fit={declared} gives {listed(np.ravel(true))}"
-            matches = [total for total in get_args(Total) if miss(total) <= self.problem.limit * unit]
-            return f"{text}; it matches fit={matches[0]}" if matches else text
-
-        declared = self.problem.conventions.fit
         true, whole = self._shares(reported, declared)
-        n, k = len(self.values), min(self.problem.k, len(self.values))
+        n, k = len(self.values), min(self.truth.k, len(self.values))
         size = float(np.max(true))
         # The errors of n eigenvalues add up to at most √n times their Frobenius norm.
         spread = (math.sqrt(k) + math.sqrt(n) * size) / whole
-        unit = self.unit * spread
-        cut = float(abs(self.values[abs(self.values) <= self.cutoff]).sum())
-        allowance = (cut * (1 + size) + k * self.approximation) / whole
-        doubt = self.known.radius * spread
-        return self.problem.bounded("fit", miss(declared), unit, size, detail, doubt=doubt, allowance=allowance)
+        unit = tolerance.unit * spread
+        cut = float(abs(self.values[abs(self.values) <= tolerance.cutoff]).sum())
+        ruling = bounded(
+            FIT,
+            miss(declared),
+            unit=unit,
+            limit=tolerance.limit,
+            size=size,
+            detail=lambda: f"reported {listed(reported.ravel())}, and fit={declared} gives {listed(np.ravel(true))}",
+            doubt=self.radius * spread,
+            allowance=(cut * (1 + size) + k * tolerance.approximation) / whole,
+        )
+        if ruling.status == "fail":
+            for total in get_args(Total):
+                if miss(total) <= tolerance.limit * unit:
+                    return ruling.because(Reason.OTHER_TOTAL, f"; it matches fit={total}")
+        return ruling
 
-    def _rank(self, reported: Array) -> Check:
-        # Rounding the distances moves no eigenvalue by more than half of this.
-        noise = self.problem.eps * self.problem.gram.size
+    def rank(self, reported: Array) -> Ruling:
+        # Rounding the distances moves no eigenvalue by more than this.
+        noise = self.tolerance.eps * self.truth.gram.size / 2
         rank = float(reported.real.item()) if reported.size == 1 else math.nan
-        surely, possibly = ((self.values > noise / 2 + s * self.known.radius).sum() for s in (1, -1))
-        if max(surely, self.positive) < rank <= possibly:
-            return self.problem.skip("rank", UNDECIDED)
-        ok = self.positive <= rank <= max(surely, self.positive) and rank % 1 == 0
+        surely = max(int((self.values > noise + self.radius).sum()), self.positive)
+        possibly = int((self.values > noise - self.radius).sum())
+        if surely < rank <= possibly:
+            return undecided(RANK)
         detail = f"reported rank {rank:g}, and {self.positive} eigenvalues are positive beyond rounding"
-        return self.problem.holds("rank", bool(ok), detail)
-
-
-def tail(values: Doubles, keep: int) -> float:
-    """The Frobenius norm of what is left after the ``keep`` eigenvalues of largest size."""
-    return norm(np.sort(abs(values))[: max(len(values) - keep, 0)])
+        return holds(RANK, ok=self.positive <= rank <= surely and rank % 1 == 0, detail=detail)

@@ -1,12 +1,15 @@
-"""The Gram matrix of a table and its proven eigenvalues, computed only as far as a verdict needs."""
+"""The right map of a table: its Gram matrix and proven eigenvalues, computed only as far as a verdict needs."""
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 import mdsref
+from mdscheck.operations.arrays import listed
+from mdscheck.report import Freedom
 from mdscheck.support import cache
 from mdsref import bounds
 from mdsref.bounds import Doubles, Enclosure
@@ -14,12 +17,21 @@ from mdsref.bounds import Doubles, Enclosure
 REFINE_UP_TO = 400
 """The largest n at which an undecided check is tried again in high precision."""
 
+CHEAP_UP_TO = 1100
+"""Up to this n, all the eigenvalues cost little more than the leading ones."""
+
 _REMEMBER_UP_TO = 64
+"""Small tables are kept in memory, since a sweep over k or scale asks about the same one many times."""
 _STORE_FROM = 150
+"""From this n on, reading the cache is quicker than computing."""
+_STORE_REFINED_FROM = 21
+"""The same for the high-precision spectrum."""
+_REFINED_DIGITS = 25
+"""Well past what a double holds, so that only the rounding to doubles is left in doubt."""
 
 
-class GramTruth:
-    """All values are for the table divided by 2^shift.
+class Gram:
+    """The Gram matrix B of the table divided by 2^shift. ``size`` is ‖E‖_F, and ``error`` bounds that of B.
 
     ``noise`` bounds the relative error of squared distances that were computed and not given.
     """
@@ -38,7 +50,7 @@ class GramTruth:
         """u = √n · ε · ‖E‖_F."""
         return math.sqrt(self.n) * eps * self.size
 
-    def enclosure(self, k: int, complete: bool = True, guess: Doubles | None = None) -> Enclosure:
+    def enclosure(self, k: int, *, complete: bool, guess: Doubles | None = None) -> Enclosure:
         """At least k eigenvectors, and either all eigenvalues or at least the leading k."""
         k = self.n if self.n < _STORE_FROM else min(k, self.n)
         complete = complete or self.n < _STORE_FROM
@@ -57,13 +69,15 @@ class GramTruth:
         D = np.ldexp(self._table, -self._shift)
 
         def compute() -> Enclosure:
-            exact = mdsref.spectrum(D, digits=25)
+            exact = mdsref.spectrum(D, digits=_REFINED_DIGITS)
             values = np.array(exact.values, dtype=float)
             radius = bounds.EPS * abs(values).max() + self._noise / 2 * self.size
             vectors = np.array(exact.vectors.tolist(), dtype=float)
             return Enclosure(values, vectors, radius, -math.inf, values[-1] - radius)
 
-        return compute() if self.n <= 20 else self._stored(f"refined {self._noise}", self.n, D, compute)
+        if self.n < _STORE_REFINED_FROM:
+            return compute()
+        return self._stored(f"refined {self._noise}", self.n, D, compute)
 
     def _stored(self, kind: str, k: int, content: Doubles, compute: Callable[[], Enclosure]) -> Enclosure:
         name = cache.key(f"enclosure {bounds.VERSION} {kind} {k}", content)
@@ -77,13 +91,66 @@ class GramTruth:
         return Enclosure(flat[end:], flat[3:end].reshape(self.n, k), *flat[:3].tolist())
 
 
-def gram_truth(D: Doubles, shift: int, noise: float = 0.0) -> GramTruth:
-    """Small tables are remembered, since a sweep over k or scale asks about the same one many times."""
-    if len(D) > _REMEMBER_UP_TO:
-        return GramTruth(D, shift, noise)
-    return _remembered(np.ldexp(D, -shift).tobytes(), len(D), noise)
+@dataclass(frozen=True)
+class MapTruth:
+    """The classical map of ``table`` with k axes. Lengths are scaled: divided by 2^shift, to lie near 1."""
+
+    table: Doubles
+    k: int
+    shift: int
+    gram: Gram
+
+    @classmethod
+    def of(cls, table: Doubles, k: int, noise: float = 0.0) -> "MapTruth":
+        """The truth for a table in its own units. ``noise`` is that of `Gram`."""
+        shift = bounds.exponent(table)
+        if len(table) > _REMEMBER_UP_TO:
+            return cls(table, k, shift, Gram(table, shift, noise))
+        return cls(table, k, shift, _remembered(np.ldexp(table, -shift).tobytes(), len(table), noise))
+
+    def leading(self, guess: Doubles | None = None) -> Enclosure:
+        """At least the first k eigenpairs. ``guess`` is a map that may be close to them, which saves time."""
+        return self.gram.enclosure(self.k, complete=False, guess=guess)
+
+    def complete(self) -> Enclosure:
+        """All the eigenvalues, and at least k vectors."""
+        return self.gram.enclosure(self.k, complete=True)
+
+    def spectrum(self) -> Enclosure:
+        """All the eigenvalues if that is cheap, and otherwise the leading ones."""
+        return self.complete() if self.gram.n <= CHEAP_UP_TO else self.leading()
+
+    def coordinates(self) -> Doubles:
+        """The right map, scaled."""
+        known, k = self.leading(), min(self.k, self.gram.n)
+        return np.asarray(known.vectors[:, :k] * np.sqrt(np.maximum(known.values[:k], 0)))
+
+    def tie(self, *, gap: float, floor: float) -> Freedom:
+        """See `find_tie`. Both bounds are scaled."""
+        known = self.leading()
+        return find_tie(np.append(known.values, known.ceiling), self.k, gap=gap, floor=floor)
+
+    def in_units(self, eigenvalues: Doubles) -> Doubles:
+        """Scaled eigenvalues in the table's own units."""
+        return np.ldexp(eigenvalues, 2 * self.shift)
+
+    def listed(self, eigenvalues: Doubles) -> str:
+        """The first few of these scaled eigenvalues as text, in the table's own units."""
+        return listed(eigenvalues, 2 * self.shift)
+
+
+def find_tie(values: Doubles, k: int, *, gap: float, floor: float) -> Freedom:
+    """How ties among descending eigenvalues free a map of k axes.
+
+    Two eigenvalues tie if they are at most ``gap`` apart. Those up to ``floor`` give no axis, and so no tie.
+    """
+    values = values[: k + 1]
+    tied = (values[:-1] - values[1:] <= gap) & (values[:-1] > floor)
+    if len(tied) == k and tied[-1]:
+        return Freedom.TIE_AT_CUT
+    return Freedom.TIE_WITHIN if tied.any() else Freedom.NONE
 
 
 @lru_cache(maxsize=128)
-def _remembered(data: bytes, n: int, noise: float) -> GramTruth:
-    return GramTruth(np.frombuffer(data).reshape(n, n), 0, noise)
+def _remembered(data: bytes, n: int, noise: float) -> Gram:
+    return Gram(np.frombuffer(data).reshape(n, n), 0, noise)

@@ -1,132 +1,160 @@
-"""What the two stress methods share.
-
-Stress is not convex, so no map is *the* answer. The checks are those that hold at any local minimum.
-"""
+"""A problem for a stress method. It hands the judges its truth."""
 
 import math
-from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
+from typing_extensions import override
 
-from mdscheck.cases import inputs, seeded, starts
+from mdscheck.cases import inputs, seeded
 from mdscheck.cases.case import Case
+from mdscheck.cases.format import Relation
 from mdscheck.operations import pictures, validity
-from mdscheck.operations.classical import SquareProblem, dimensions
-from mdscheck.operations.problem import Quantities, columns, shifted
-from mdscheck.operations.rules import check
-from mdscheck.operations.stress.judge import progress, reported_stress
-from mdscheck.operations.stress.runs import never_rises, same_map
-from mdscheck.protocol.conventions import Conventions
-from mdscheck.protocol.messages import Answer, Args
-from mdscheck.report import Check, Picture
+from mdscheck.operations.arrays import columns, shifted
+from mdscheck.operations.problem import Reference, SquareProblem
+from mdscheck.operations.rules import RELABELLING, REPEATABLE, UNITS, Rule
+from mdscheck.operations.rulings import Ruling, holds, skipped
+from mdscheck.operations.stress import keys
+from mdscheck.operations.stress.judge import judge_progress
+from mdscheck.operations.stress.reported import judge_stress
+from mdscheck.operations.stress.rules import MISSING, SPREAD, WEIGHTS
+from mdscheck.operations.stress.runs import change, judge_change, judge_path
+from mdscheck.operations.stress.truth import StressConventions, StressTruth
+from mdscheck.protocol.messages import Answer, Args, Signature
+from mdscheck.report import Freedom, Picture, Reason
 from mdsref import bounds, graphs
 from mdsref.bounds import Doubles
-from mdsref.isotonic import Ties
 from mdsref.numbers import Array
-from mdsref.stress import Formula, pair_distances, pairs, stress
+from mdsref.stress import Formula, pair_distances, stress
 
-DEFAULT_STEPS = 300
-COLLAPSE = 2.0**-20
+_COLLAPSE = 2.0**-20
 """A map has collapsed when it is this much smaller than the table, the start and 1 alike."""
+_MOST_STEPS = 50
+"""The relation ``steps`` makes one call for each smaller limit, up to this."""
+_ROUNDINGS = 4
+"""A few units in the last place: what tells a control's start from the real one, or a point from its neighbour."""
 
 
-class StressProblem(SquareProblem):
-    keys = inputs.TABLE_KEYS | {"k", "init", "jitter", "best", "max_iter", "weights", "missing"}
-    scalable = ("D", "init")
-    default_formula: ClassVar[Formula]
-    rise: ClassVar[float]
-    """How much stress, on the scale of stress-1, a loose stopping rule may add to that of the start."""
+def stress_signature(name: str) -> Signature:
+    """The signature of the stress method of this name."""
+    return Signature(
+        name=name,
+        arguments=("D", "k", "init", "max_iter"),
+        keywords=("weights", "missing"),
+        results=("Y", "stress"),
+        optional=("stress",),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class StressProblem(SquareProblem[StressConventions]):
+    """No map is *the* answer, so a method is judged by how its map stands to the objective."""
 
     best: Doubles | None = None
-    """The best known map, in the table's scaled units."""
+    """The best known map of this very table, scaled as the truth is."""
+
+    scalable = ("D", "init")
+    ordinal: ClassVar[bool]
+    same_map_rules: ClassVar[dict[Relation, Rule]] = {
+        "repeated": REPEATABLE,
+        "relabelled": RELABELLING,
+        "rescaled": UNITS,
+    }
+    """The relations under which the map must not change, with the rule for each."""
 
     @classmethod
-    def arguments(cls, case: Case, exact: bool = False) -> Args:
-        D, k = inputs.table(case, exact), dimensions(case)
-        steps = case.integer("max_iter", DEFAULT_STEPS, low=1, high=100_000)
-        args: Args = {"D": D, "k": k, "init": starts.start(case, len(D), k, exact), "max_iter": steps}
-        if case.entry.weights is not None:
-            args["weights"] = inputs.condensed(case, "weights", exact)
-        if case.entry.missing is not None:
-            args["missing"] = np.zeros(D.shape, dtype=bool)
-            for i, j in case.pairs("missing", min(D.shape), (2,)):
-                args["missing"][i, j] = args["missing"][j, i] = i != j
-            args["D"] = np.where(args["missing"], 0 if exact else math.nan, D)
-        return args
+    @override
+    def arguments(cls, case: Case[keys.StressKeys], *, exact: bool = False) -> Args:
+        return keys.arguments(case, exact=exact)
 
-    @classmethod
-    def of(cls, case: Case, conventions: Conventions) -> Self:
-        problem, best = super().of(case, conventions), starts.best(case)
-        if best is not None and not problem.defect:
-            if best.shape != (problem.n, problem.args["k"]) or not np.isfinite(best).all():
-                raise case.error("best", f"best must be a finite map of {problem.n} rows and k columns")
-            problem.best = shifted(inputs.scaled(case, best), problem.magnitude)
-        return problem
+    @override
+    def informed_by(self, case: Case[keys.StressKeys]) -> Self:
+        best = keys.best(case)
+        if best is None or self.defect:
+            return self
+        if best.shape != (self.n, self.args["k"]) or not np.isfinite(best).all():
+            raise case.error("best", f"best must be a finite map of {self.n} rows and k columns")
+        return replace(self, best=shifted(inputs.scaled(case, best), self.magnitude))
 
     @cached_property
     def _filled(self) -> Array:
         return np.where(self.args["missing"], 0, self.main) if "missing" in self.args else self.main
 
     @cached_property
-    def magnitude(self) -> int:
-        return bounds.exponent(self._filled)
-
-    @cached_property
-    def table(self) -> Doubles:
-        return shifted(validity.symmetrised(self._filled), self.magnitude)
-
-    @cached_property
-    def weights(self) -> Array | None:
+    def _weights(self) -> Array | None:
         if "missing" not in self.args:
             return self.args.get("weights")
         return np.where(self.args["missing"], 0, self.args.get("weights", 1 - np.eye(self.n)))
 
-    @cached_property
-    def start(self) -> Doubles | None:
-        return None if self.args["init"] is None else shifted(self.args["init"], self.magnitude)
-
-    @cached_property
-    def used(self) -> Doubles:
-        """The dissimilarities that count."""
-        given: Doubles = self.table[pairs(self.n)]
-        return given if self.weights is None else given[self.weights[pairs(self.n)] > 0]
-
     @property
-    def formula(self) -> Formula:
-        declared = self.conventions.stress or self.default_formula
-        return "stress-1" if declared == "stress-1-lagged" else declared
+    def _formula(self) -> Formula:
+        return "stress-1" if self.conventions.stress == "stress-1-lagged" else self.conventions.stress
 
+    @cached_property
+    @override
+    def magnitude(self) -> int:
+        return bounds.exponent(self._filled)
+
+    @cached_property
+    def truth(self) -> StressTruth:
+        """The objective, and the maps that an answer is measured against."""
+        init = self.args["init"]
+        return StressTruth(
+            table=shifted(validity.symmetrised(self._filled), self.magnitude),
+            shift=self.magnitude,
+            weights=self._weights,
+            formula=self._formula,
+            ties=self.conventions.ties,
+            ordinal=self.ordinal,
+            start=None if init is None else shifted(init, self.magnitude),
+            best=self.best,
+            max_iter=self.args["max_iter"],
+        )
+
+    @override
     def find_defect(self) -> str | None:
         init, k, W = self.args["init"], self.args["k"], self.args.get("weights")
         if defect := validity.table_defect(self._filled) or validity.count_defect("k", k):
             return defect
         if W is not None and (W.shape != self.main.shape or validity.table_defect(W)):
             return "weights that are negative or of another shape"
-        if self.weights is not None and graphs.components(np.where(self.weights > 0, 1, math.inf)).max():
+        if self._weights is not None and graphs.components(np.where(self._weights > 0, 1, math.inf)).max():
             return "weights that split the objects into groups"
         if init is not None and (init.shape != (self.n, k) or not np.isfinite(init).all()):
             return "a start that is not a finite map of n rows and k columns"
         return None
 
-    def unsupported(self) -> str | None:
-        for key in ("weights", "missing"):
+    @override
+    def unsupported(self, relation: Relation | None = None) -> str | None:
+        if relation == "steps" and not self.conventions.smacof:
+            return "the target does not declare SMACOF"
+        for key in self.signature.keywords:
             if key in self.args and not getattr(self.conventions, key):
                 return f"the target does not declare {key}"
-        if not self.defect and (self.conventions.distinct or self.formula == "sammon") and not self.used.all():
+        needs_distinct = self.conventions.distinct or self._formula == "sammon"
+        if needs_distinct and not self.defect and not self.truth.used.all():
             return "the target declares that it needs distinct objects"
-        return super().unsupported()
+        return super().unsupported(relation)
 
+    @override
     def may_refuse(self) -> bool:
         """Stress has no gradient where points of the start coincide, and no scale if all objects do."""
-        degenerate = self.start is not None and not pair_distances(self.start).all()
-        return degenerate or not self.used.any() or self.args["k"] >= self.n
+        start = self.truth.start
+        degenerate = start is not None and not pair_distances(start).all()
+        return degenerate or not self.truth.used.any() or self.args["k"] >= self.n
 
-    def umbrella(self) -> str | None:
-        return super().umbrella() or next((key for key in ("missing", "weights") if key in self.args), None)
+    @override
+    def umbrella(self) -> Rule | None:
+        return super().umbrella() or next((rule for rule in (MISSING, WEIGHTS) if rule.name in self.args), None)
 
+    @override
+    def binds_relations(self) -> bool:
+        return super().umbrella() is None
+
+    @override
     def misshapen(self, values: dict[str, Array]) -> str | None:
         shape, wanted = columns(values["Y"]).shape, (self.n, self.args["k"])
         if shape != wanted:
@@ -134,93 +162,95 @@ class StressProblem(SquareProblem):
         return None if np.size(values.get("stress", ())) == 1 else "the answer lacks a single number for the stress"
 
     def scaled_map(self, answer: Answer) -> Doubles:
+        """An answer's map in the truth's scaled units."""
         return shifted(columns(answer.values["Y"]).real, self.magnitude)
 
-    def squared(self, Y: Doubles, formula: Formula, ties: Ties | None = None) -> float:
-        """A stress as a squared fraction, free of units; nan where it is undefined."""
-        formula = "per-input" if formula == "raw" else formula
-        value = stress(self.table, Y, formula, ties=ties or self.conventions.ties, weights=self.weights, digits=None)
-        return math.nan if value is None else float(value if formula == "sammon" else value * value)
-
-    def misfit(self, Y: Doubles) -> float:
-        """The root of the objective that the target declares it minimises."""
-        return math.sqrt(self.squared(Y, "raw" if self.formula == "per-map" else self.formula))
-
-    def earlier_maps(self) -> dict[str, Doubles]:
-        """Maps whose stress a target might report by mistake, by description."""
-        return {} if self.start is None else {"the start": self.start}
-
-    @abstractmethod
-    def step(self, Y: Doubles) -> Doubles:
-        """One step of SMACOF from a map."""
-
-    def judge(self, answer: Answer) -> list[Check]:
-        if not self.used.any():
+    @override
+    def judge(self, answer: Answer) -> list[Ruling]:
+        if not self.truth.used.any():
             return []
-        given, init = columns(answer.values["Y"]), self.args["init"]
-        width = float(np.ptp(given, axis=0).max())
-        sizes = [1.0, float(self._filled.max())] + ([] if init is None else [float(np.ptp(init, axis=0).max())])
-        if width <= max(COLLAPSE * min(sizes), 4 * self.eps * float(abs(given).max())):
-            collapsed = self.holds("spread", False, f"the map is {width:.2g} wide")
-            return [collapsed if min(sizes) else self.skip("spread", "the start is a single point")]
+        spread = self._judge_spread(columns(answer.values["Y"]))
+        if spread.status != "pass":
+            return [spread]
         Y, reported = self.scaled_map(answer), float(answer.values["stress"].real.item())
-        return [self.holds("spread", True, ""), reported_stress(self, Y, reported), *progress(self, Y)]
+        return [
+            spread,
+            judge_stress(self.truth, Y, reported, self.conventions, self.precision),
+            *judge_progress(self.truth, Y, self.precision),
+        ]
 
-    def at_most(self, name: str, value: float, ceiling: float, detail: str) -> Check:
-        """A check whose ratio is the share of the permitted stress that was used."""
-        ratio = float(f"{value / ceiling:.3g}") if value < 1e100 else 1e300
-        ok = value <= ceiling
-        return check(f"{self.operation}.{name}", "pass" if ok else "fail", detail, ratio=ratio, limit=1)
+    def _judge_spread(self, given: Array) -> Ruling:
+        init, width = self.args["init"], float(np.ptp(given, axis=0).max())
+        least = min(1.0, float(self._filled.max()), math.inf if init is None else float(np.ptp(init, axis=0).max()))
+        wide = width > max(_COLLAPSE * least, _ROUNDINGS * self.precision.eps * float(abs(given).max()))
+        if not wide and not least:
+            return skipped(SPREAD, Reason.INAPPLICABLE, "the start is a single point")
+        return holds(SPREAD, ok=wide, detail=f"the map is {width:.2g} wide")
 
+    @override
+    def variant(self, args: Args) -> Self:
+        return replace(self, args=self.args | args, best=None)
+
+    @override
     def rescaled(self, shift: int) -> Self:
-        problem = super().rescaled(shift)
-        problem.best = self.best
-        return problem
+        return replace(super().rescaled(shift), best=self.best)
 
-    def relabelled(self, order: Array) -> Self:
+    @override
+    def _relabelled(self, order: Array) -> Self:
         tables = {key: self.args[key][np.ix_(order, order)] for key in ("D", "weights", "missing") if key in self.args}
-        return self.variant(tables | {"init": None if self.start is None else self.args["init"][order]})
+        return self.variant(tables | {"init": None if self.args["init"] is None else self.args["init"][order]})
 
-    def related(self, relation: str, order: Array, shift: int) -> Sequence[Self]:
+    @override
+    def related(self, relation: Relation, order: Array, shift: int) -> Sequence[Self]:
+        init = self.args["init"]
         if relation == "steps":
-            return [self.variant({"max_iter": steps}) for steps in range(1, min(self.args["max_iter"], 50))]
-        if relation == "relabelled" and self.start is not None:
-            nudge = 1 + 4 * self.eps * seeded.bell("nudge", *self.start.shape)
-            return [self.relabelled(order), self.variant({"init": self.args["init"] * nudge})]
+            return [self.variant({"max_iter": steps}) for steps in range(1, min(self.args["max_iter"], _MOST_STEPS))]
+        if relation == "relabelled" and init is not None:
+            nudge = 1 + _ROUNDINGS * self.precision.eps * seeded.bell("nudge", *init.shape)
+            return [self._relabelled(order), self.variant({"init": init * nudge})]
         return super().related(relation, order, shift)
 
-    def shape_of(self, answer: Answer, order: Any = slice(None)) -> Doubles:
+    def _shape(self, Y: Doubles) -> Doubles:
         """The distances by which two runs are compared."""
-        return pair_distances(self.scaled_map(answer)[order])
+        return pair_distances(Y)
 
+    @override
     def agreement(
-        self, relation: str, order: Array, first: Answer, later: Sequence[tuple[Self, Answer]]
-    ) -> list[Check]:
+        self, relation: Relation, order: Array, first: Answer, later: Sequence[tuple[Self, Answer]]
+    ) -> list[Ruling]:
+        Y, maps = self.scaled_map(first), [problem.scaled_map(answer) for problem, answer in later]
         if relation == "steps":
-            return [never_rises(self, [*later, (self, first)])]
-        return same_map(self, relation, order, first, later)
+            return [judge_path(self.truth, [*maps, Y], self.precision)]
+        rule, used = self.same_map_rules.get(relation), self.truth.used
+        if rule is None or (self.truth.start is None and relation != "repeated"):
+            return []
+        if relation == "relabelled" and self.conventions.ties == "index" and len(set(used)) < len(used):
+            return [skipped(rule, Reason.INAPPLICABLE, "under the declared tie rule, labels matter")]
+        found = change(self._shape(Y[order] if relation == "relabelled" else Y), self._shape(maps[0]))
+        controls = [change(self._shape(Y), self._shape(control)) for control in maps[1:]]
+        return [judge_change(rule, relation, found, controls, self.precision)]
 
+    @override
     def picture(self, answer: Answer | None) -> Picture | None:
-        reference, caption = (self.start, "The start.") if self.best is None else (self.best, "The best known map.")
-        if reference is None:
+        truth = self.truth
+        model, caption = (truth.start, "The start.") if truth.best is None else (truth.best, "The best known map.")
+        if model is None:
             return None
-        Y = None if answer is None else self.comparable(self.scaled_map(answer), reference)
-        D = self.table if self.weights is None else np.where(self.weights > 0, self.table, math.nan)
-        return pictures.picture(D, reference - reference.mean(axis=0), Y, None, caption)
+        Y = None if answer is None else self._drawn_over(self.scaled_map(answer), model)
+        D = truth.table if truth.weights is None else np.where(truth.weights > 0, truth.table, math.nan)
+        return pictures.picture(D, model - model.mean(axis=0), Y, None, caption)
 
-    def comparable(self, Y: Doubles, reference: Doubles) -> Doubles:
+    def _drawn_over(self, Y: Doubles, model: Doubles) -> Doubles:
         return np.asarray(Y - Y.mean(axis=0))
 
-    def sketch(self, answer: Answer) -> tuple[list[float], str]:
-        shape = self.shape_of(answer)[:, None]
-        return [round(value, 3) for value in pictures.sketch(shape)], "another minimum, objective or stopping rule"
+    @override
+    def sketch(self, answer: Answer) -> tuple[list[float], Freedom]:
+        shape = self._shape(self.scaled_map(answer))[:, None]
+        return [round(value, 3) for value in pictures.sketch(shape)], Freedom.MINIMUM
 
-    def truth(self, digits: int) -> Quantities:
-        if self.args["init"] is None:
+    @override
+    def reference(self, digits: int) -> Reference:
+        D, init, ties = validity.symmetrised(self._filled), self.args["init"], self.conventions.ties
+        if init is None:
             return {}
-        D, ties = validity.symmetrised(self._filled), self.conventions.ties
-        return {
-            "start_stress": lambda: stress(
-                D, self.args["init"], self.formula, ties=ties, weights=self.weights, digits=digits
-            )
-        }
+        return {"start_stress": lambda: stress(D, init, self._formula, ties=ties, weights=self._weights, digits=digits)}

@@ -1,49 +1,44 @@
-"""Checks across several runs of a stress method."""
+"""The judge of several runs of a stress method, taken together."""
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mdscheck.protocol.messages import Answer
-from mdscheck.report import Check
-from mdsref.numbers import Array
+from mdscheck.cases.format import Relation
+from mdscheck.operations.rules import Rule
+from mdscheck.operations.rulings import Precision, Ruling, at_most, holds, skipped
+from mdscheck.operations.stress.judge import stress_noise
+from mdscheck.operations.stress.rules import MONOTONE
+from mdscheck.operations.stress.truth import StressTruth
+from mdscheck.report import Reason
+from mdsref.bounds import Doubles
 
-if TYPE_CHECKING:
-    from mdscheck.operations.stress.problem import StressProblem
-
-Runs = Sequence[tuple["StressProblem", Answer]]
-
-SAME_MAP = 1e-4
+_SAME_MAP = 1e-4
 """How far two runs' distances may differ, relative to the largest: room for numerical gradients."""
+_STEADY = 1e-2
+"""A control run must stay within this share of that, or the method amplifies rounding too much to tell."""
 
-_RULES = {"repeated": "repeatable", "relabelled": "relabelling", "rescaled": "units", "transformed": "ordinal"}
 
-
-def never_rises(problem: "StressProblem", runs: Runs) -> Check:
-    """``runs`` are of 1, 2, ... steps."""
-    path = [problem.misfit(problem.scaled_map(answer)) for _, answer in runs]
+def judge_path(truth: StressTruth, maps: Sequence[Doubles], precision: Precision) -> Ruling:
+    """Whether the stress never rises along the scaled maps after 1, 2, ... steps."""
+    path = [truth.misfit(Y) for Y in maps]
     rises = np.diff(path, prepend=path[0])
     step = int(rises.argmax())
     detail = f"step {step + 1} takes the relative stress from {path[step - 1]:.6g} to {path[step]:.6g}"
-    return problem.holds("monotone", bool(rises[step] <= 8 * math.sqrt(problem.eps)), detail)
+    return holds(MONOTONE, ok=bool(rises[step] <= stress_noise(precision)), detail=detail)
 
 
-def same_map(problem: "StressProblem", relation: str, order: Array, first: Answer, later: Runs) -> list[Check]:
-    """``later`` is the related run and, after a relabelling, a control whose start differs only by rounding."""
-    name = _RULES.get(relation)
-    if name is None or (problem.start is None and relation != "repeated"):
-        return []
-    if relation == "relabelled" and problem.conventions.ties == "index" and len(set(problem.used)) < len(problem.used):
-        return [problem.skip(name, "under the declared tie rule, labels matter")]
+def change(before: Doubles, after: Doubles) -> float:
+    """How far two maps' distances differ, relative to the largest."""
+    return float(abs(before - after).max() / (before.max() or 1))
 
-    def change(other: "StressProblem", answer: Answer, rows: Array | slice) -> float:
-        before = problem.shape_of(first, rows)
-        return float(abs(before - other.shape_of(answer)).max() / (before.max() or 1))
 
-    found = change(*later[0], order if relation == "relabelled" else slice(None))
-    ceiling = max(SAME_MAP, 16 * math.sqrt(problem.eps))
-    if found > ceiling and any(change(*control, slice(None)) > ceiling / 100 for control in later[1:]):
-        return [problem.skip(name, "rounding the start differently changes the map too")]
-    return [problem.at_most(name, found, ceiling, f"once {relation}, distances differ by {found:.2g} of the largest")]
+def judge_change(
+    rule: Rule, relation: Relation, found: float, controls: Sequence[float], precision: Precision
+) -> Ruling:
+    """Whether a related run gave the same map. ``controls`` are the changes from starts that differ by rounding."""
+    ceiling = max(_SAME_MAP, 16 * math.sqrt(precision.eps))
+    if found > ceiling and any(control > _STEADY * ceiling for control in controls):
+        return skipped(rule, Reason.INAPPLICABLE, "rounding the start differently changes the map too")
+    return at_most(rule, found, ceiling, f"once {relation}, distances differ by {found:.2g} of the largest")

@@ -1,0 +1,117 @@
+"""What a diagnosis has to work with: failed rulings grouped into symptoms, and a target to ask again."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mdscheck.judging.trial import Trial, judge_reply
+from mdscheck.operations import rules
+from mdscheck.operations.problem import AnyProblem
+from mdscheck.operations.rules import Rule
+from mdscheck.operations.rulings import Ruling
+from mdscheck.operations.stress.rules import MONOTONE, STRESS
+from mdscheck.protocol.messages import Answer, Crash, Reply, Request, Session, Unrecorded
+from mdscheck.report import Reason
+
+_STAND_ALONE = (rules.UNITS, rules.RELABELLING, rules.ACCURACY, MONOTONE, STRESS)
+"""Rules that can fail for a cause of their own, whatever is wrong with the answer."""
+
+
+def aspect(ruling: Ruling) -> Rule:
+    """Failures of one case that have the same aspect are taken to have one cause.
+
+    `ANSWERS` stands for all that concerns the answer itself: that there is one, and that it is right.
+    """
+    if ruling.rule is rules.NEAR_SYMMETRIC and ruling.reason is not Reason.REFUSED:
+        return rules.ANSWERS
+    return ruling.rule if ruling.rule.fix or ruling.rule in _STAND_ALONE else rules.ANSWERS
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Symptom:
+    """The failures of one aspect of a trial, which is ``whole``. ``cited`` holds them as the report does.
+
+    ``trial`` and ``rulings`` are the same again, unless a relation fails because a later answer is
+    wrong. They are then those of that call alone. ``requests`` are the calls that show the failure.
+    """
+
+    whole: Trial
+    cited: list[Ruling]
+    trial: Trial
+    rulings: list[Ruling]
+    requests: list[Request]
+
+    @property
+    def problem(self) -> AnyProblem:
+        """That of the failing call."""
+        return self.trial.problem
+
+    @property
+    def reply(self) -> Reply:
+        """The reply to the failing call."""
+        return self.trial.replies[0]
+
+    @property
+    def rule(self) -> Rule:
+        """The first that fails."""
+        return self.rulings[0].rule
+
+    @property
+    def reason(self) -> Reason | None:
+        """Why that rule fails."""
+        return self.rulings[0].reason
+
+    @property
+    def aspect(self) -> Rule:
+        """What all its failures concern."""
+        return aspect(self.rulings[0])
+
+    @property
+    def fatal(self) -> bool:
+        """Whether asking again is likely to cost a time-out or a restart."""
+        return any(isinstance(reply, Crash) and reply.fatal for reply in self.trial.replies)
+
+
+def symptoms(trial: Trial) -> list[Symptom]:
+    """A trial's failures, grouped by call and aspect."""
+    groups: dict[tuple[int, Rule], list[Ruling]] = defaultdict(list)
+    for ruling in trial.failures:
+        groups[ruling.call, aspect(ruling)].append(ruling)
+    return [_symptom(trial, call, rulings) for (call, _), rulings in groups.items()]
+
+
+def _symptom(whole: Trial, call: int, cited: list[Ruling]) -> Symptom:
+    requests = whole.plan.requests
+    if call > 1:
+        alone = Trial.of(whole.plan.only(whole.plan.problems[call - 1]), [whole.replies[call - 1]])
+        wrong = [ruling for ruling in alone.failures if ruling.rule.level == "MUST"]
+        return Symptom(whole=whole, cited=cited, trial=alone, rulings=wrong, requests=requests)
+    across_calls = len(requests) > 1 and cited[0] not in judge_reply(whole.problem, whole.replies[0])
+    shown = requests if across_calls else requests[:1]
+    return Symptom(whole=whole, cited=cited, trial=whole, rulings=cited, requests=shown)
+
+
+@dataclass(frozen=True)
+class Lab:
+    """Lets a diagnosis put control questions to the target. ``thorough`` allows many for one symptom."""
+
+    session: Session | None
+    thorough: bool = False
+
+    def ask(self, problem: AnyProblem, layout: str | None = None) -> Reply:
+        """The target's reply to this problem; `Unrecorded` if there is no target, or it is exempt."""
+        if self.session is None or problem.defect or problem.unsupported():
+            return Unrecorded()
+        return self.session.ask(Request(problem.signature, problem.args, layout))
+
+    def cures(self, symptom: Symptom, problem: AnyProblem, layout: str | None = None) -> bool:
+        """Whether the symptom is gone on this other input."""
+        reply = self.ask(problem, layout)
+        if not isinstance(reply, Answer):
+            return False
+        aspects = (rules.ANSWERS, rules.EXTREME, rules.NEAR_SYMMETRIC, symptom.aspect)
+        return not any(one.status == "fail" and aspect(one) in aspects for one in judge_reply(problem, reply))
+
+
+Sign = Callable[[Symptom, Lab], str | None]
+"""Returns the evidence that a symptom comes from a fault, or None."""

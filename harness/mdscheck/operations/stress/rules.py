@@ -1,0 +1,74 @@
+"""The requirements on a stress method."""
+
+from mdscheck.operations.rules import NEAR_SYMMETRIC, REPEATABLE, Rule
+
+STRESS = Rule(
+    name="stress",
+    level="MUST",
+    text="The reported stress is that of the returned map, under the declared formula and tie rule.",
+    failure="the reported stress is not that of the map",
+)
+DESCENT = Rule(
+    name="descent",
+    level="MUST",
+    text="The stress does not end higher than that of the given start.",
+    failure="the stress ends higher than it starts",
+)
+PERFECT = Rule(
+    name="perfect",
+    level="MUST",
+    text="A perfect start stays perfect.",
+    failure="a perfect start is spoiled",
+)
+CONVERGES = Rule(
+    name="converges",
+    level="MUST",
+    text="From near a known minimum, 90% of the excess squared stress is removed. From its own start, the target "
+    "ends near some minimum.",
+    failure="the method does not approach a nearby minimum",
+)
+MONOTONE = Rule(
+    name="monotone",
+    level="MUST",
+    text="The stress of a target that declares SMACOF never rises from one step to the next.",
+    failure="the stress rises between steps",
+)
+WEIGHTS = Rule(
+    name="weights",
+    level="MUST",
+    text="A target that declares weights meets every requirement with them.",
+    failure="weights are mishandled",
+)
+MISSING = Rule(
+    name="missing",
+    level="MUST",
+    text="A target that declares missing values meets every requirement with them.",
+    failure="missing values are mishandled",
+)
+SPREAD = Rule(
+    name="spread",
+    level="MUST",
+    text="The map does not collapse to a point.",
+    failure="the map collapses to a point",
+)
+BEST_KNOWN = Rule(
+    name="best-known",
+    level="SHOULD",
+    text="From its own start, the target ends within 10% of the best known stress, on the scale of stress-1.",
+    failure="the default start ends well above the best known stress",
+    fix="Start from the classical map, or keep the best of several starts.",
+)
+
+STRESS_RULES = (
+    NEAR_SYMMETRIC,
+    REPEATABLE,
+    STRESS,
+    DESCENT,
+    PERFECT,
+    CONVERGES,
+    MONOTONE,
+    WEIGHTS,
+    MISSING,
+    SPREAD,
+    BEST_KNOWN,
+)

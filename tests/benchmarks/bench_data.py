@@ -25,15 +25,14 @@ np.save(sys.argv[2], Y)
 """
 VERDICT = """
 import sys, time, numpy as np
-from mdscheck.protocol.conventions import Conventions
-from mdscheck.operations.classical import Classical
+from mdscheck.operations.classical import OPERATION as op
 from mdscheck.protocol.messages import Answer
 from mdscheck.judging.trial import judge_reply
 D, Y = np.load(sys.argv[1]), np.load(sys.argv[2])
 began = time.perf_counter()
-checks = judge_reply(Classical({"D": D, "k": 2}, Conventions()), Answer({"Y": Y}))
+checks = judge_reply(op.problem(op.signature, {"D": D, "k": 2}, op.conventions()), Answer({"Y": Y}))
 open(sys.argv[3], "w").write(str(time.perf_counter() - began))
-assert [c.status for c in checks if c.requirement.endswith(("spectrum", "subspace"))] == ["pass", "pass"]
+assert [c.status for c in checks if c.rule.name in ("spectrum", "subspace")] == ["pass", "pass"]
 """
 
 

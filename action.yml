@@ -18,7 +18,7 @@ inputs:
     description: The part of the suite to run, as I/N.
     default: ""
   python:
-    description: The interpreter, 3.11 or later, that mdscheck is installed into and that runs Python targets.
+    description: The interpreter that runs Python targets, 3.9 or later with numpy. Nothing is installed into it.
     default: python
   directory:
     description: Where summary.md, junit.xml, report.json, report.html and badge.svg are written.
@@ -26,7 +26,7 @@ inputs:
 
 outputs:
   status:
-    description: The exit status. 0 passes, 1 fails, and 2 means that the run could not be made.
+    description: The exit status. 0 passes, 1 fails, and 2 means that there is no verdict.
     value: ${{ steps.run.outputs.status }}
 
 runs:
@@ -37,7 +37,15 @@ runs:
       env:
         PYTHON: ${{ inputs.python }}
       run: |
-        "$PYTHON" -m pip install --quiet "$GITHUB_ACTION_PATH"
+        # An environment of its own, so that no package under test changes. -I keeps PYTHONPATH out of it.
+        for base in "$PYTHON" python3.13 python3.12 python3.11 python3 ""; do
+          if [ -z "$base" ]; then echo "::error::mdscheck needs Python 3.11 or later on PATH"; exit 2; fi
+          if "$base" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then break; fi
+        done
+        "$base" -I -m venv "$RUNNER_TEMP/mdscheck"
+        own="$RUNNER_TEMP/mdscheck/bin/python"
+        if [ ! -e "$own" ]; then own="$RUNNER_TEMP/mdscheck/Scripts/python"; fi
+        "$own" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
 
     - name: Run mdscheck
       id: run
@@ -55,6 +63,7 @@ runs:
           "--markdown=$summary" "--junit=$DIRECTORY/junit.xml" "--json=$DIRECTORY/report.json"
           "--html=$DIRECTORY/report.html" "--badge=$DIRECTORY/badge.svg"
         )
+        rm -f -- "${options[@]#*=}"
         if [ -n "$BASELINE" ]; then options+=("--baseline=$BASELINE"); fi
         if [ -n "$SHARD" ]; then options+=("--shard=$SHARD"); fi
         case "$STRICT" in
@@ -63,9 +72,10 @@ runs:
           *) echo "::error::strict must be true or false"; echo "status=2" >> "$GITHUB_OUTPUT"; exit 2 ;;
         esac
 
-        rm -f -- "$summary"
+        own="$RUNNER_TEMP/mdscheck/bin/python"
+        if [ ! -e "$own" ]; then own="$RUNNER_TEMP/mdscheck/Scripts/python"; fi
         status=0
-        "$PYTHON" -m mdscheck run "${options[@]}" -- "$TARGET" || status=$?
+        "$own" -I -m mdscheck run "--python=$PYTHON" "${options[@]}" -- "$TARGET" || status=$?
         if [ -f "$summary" ]; then
           cat -- "$summary" >> "$GITHUB_STEP_SUMMARY"
         else

@@ -38,7 +38,11 @@ def case_schema() -> dict[str, Any]:
     schema = {
         "title": "A file of mdscheck cases",
         "type": "object",
-        "properties": {"version": {"const": VERSION}, "cases": {"type": "array", "items": {"anyOf": entries}}},
+        "properties": {
+            "version": {"const": VERSION},
+            "edition": {"type": "integer"},
+            "cases": {"type": "array", "items": {"anyOf": entries}},
+        },
         "required": ["version", "cases"],
         "additionalProperties": False,
         "$defs": definitions,

@@ -4,11 +4,11 @@ Names are imported on first use, so that the command line starts quickly.
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from mdscheck.errors import MdscheckError
 from mdscheck.support.version import VERSION
 
+TYPE_CHECKING = False  # importing typing would load modules that a user's files can hide; see __main__
 if TYPE_CHECKING:
     from mdscheck import ix
     from mdscheck.analysis.inspection import inspect

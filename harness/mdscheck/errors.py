@@ -1,7 +1,5 @@
 """The errors that users see. The command line prints them without a traceback and exits 2."""
 
-from pathlib import Path
-
 
 class MdscheckError(Exception):
     """The run could not be made. The message names the file, the place and the cause."""
@@ -9,6 +7,8 @@ class MdscheckError(Exception):
 
 def describe(error: Exception) -> str:
     """An unexpected exception in one line, with the last place in mdscheck's own code that it passed."""
+    from pathlib import Path  # not before `python -m mdscheck` has taken the user's folder off the path
+
     package, place, frame = Path(__file__).parent, "", error.__traceback__
     while frame:
         file = Path(frame.tb_frame.f_code.co_filename)

@@ -1,16 +1,29 @@
 """The report: everything that a run found, as frozen values. Renderers read nothing else."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Literal
 
 import msgspec
 
 SCHEMA_VERSION = 2
+EDITION = 2
+"""Of the suite. It rises when cases are added or checks change, so that an upgrade cannot fail a user's gate."""
+
+WRONG_FROM = 1e-3
+"""A relative error above this leaves under three correct digits."""
+MUCH_WORSE = 100
+"""An error that grows by this factor has lost two digits."""
 
 Level = Literal["MUST", "SHOULD"]
 Status = Literal["pass", "fail", "skip"]
 Verdict = Literal["pass", "fail", "incomplete"]
+Impact = Literal["wrong", "no-answer", "inexact"]
+Kind = Literal["inexact", "refused", "crashed", "unusable", "died", "wrong"]
+
+BY_HARM: tuple[Impact, ...] = ("wrong", "no-answer", "inexact")
+"""A wrong answer comes first, because it goes unnoticed."""
 
 VERDICT_WORDS: dict[Verdict, str] = {
     "pass": "conforms",
@@ -48,6 +61,7 @@ class Reason(StrEnum):
 
     # A check that is skipped.
     EXEMPT = "exempt"
+    ABANDONED = "abandoned"
     UNDECIDED = "undecided"
     TOO_COARSE = "too-coarse"
     INAPPLICABLE = "inapplicable"
@@ -63,12 +77,57 @@ class Freedom(StrEnum):
     MINIMUM = "another minimum, objective or stopping rule"
 
 
+_NO_ANSWER: dict[Reason | None, Kind] = {
+    Reason.REFUSED: "refused",
+    Reason.UNRECORDED: "refused",
+    Reason.CRASHED: "crashed",
+    Reason.DIED: "died",
+    Reason.HUNG: "died",
+    Reason.MISSHAPEN: "unusable",
+    Reason.NOT_FINITE: "unusable",
+}
+_RANKS: dict[Kind, int] = {"inexact": 0, "refused": 1, "crashed": 2, "unusable": 2, "died": 3, "wrong": 3}
+"""A change to another kind is for the worse, unless that has a lower rank."""
+
+
+class Severity(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How bad a failure is. ``error`` is relative to the right answer, where one was measured."""
+
+    kind: Kind
+    error: float | None = None
+
+    @classmethod
+    def of(cls, check: "Check") -> "Severity":
+        """That of a failed check."""
+        if check.reason in _NO_ANSWER:
+            return cls(_NO_ANSWER[check.reason])
+        return cls("inexact" if check.error is not None and check.error <= WRONG_FROM else "wrong", check.error or None)
+
+    @property
+    def impact(self) -> Impact:
+        """What it means to a user."""
+        return self.kind if self.kind in ("wrong", "inexact") else "no-answer"
+
+    def worse_than(self, other: "Severity") -> bool:
+        """Whether this is a worse kind of failure, or has two digits fewer."""
+        if self.kind != other.kind:
+            return _RANKS[self.kind] >= _RANKS[other.kind]
+        return bool(self.error and other.error and self.error >= MUCH_WORSE * other.error)
+
+    def rounded(self) -> "Severity":
+        """With only the error's order of magnitude, rounded down so that no loss of two digits can hide."""
+        return Severity(self.kind, self.error and float(f"1e{math.floor(math.log10(self.error))}"))
+
+
 class Check(msgspec.Struct, frozen=True, omit_defaults=True):
     """One requirement on one case.
 
     ``ratio`` is the error in units of rounding, and passes up to ``limit``. ``call`` numbers the call
-    that the check is about, where a case makes several. ``cause`` is the id of the finding that a
-    failure belongs to. ``known`` marks a failure that the baseline accepts.
+    that the check is about, where a case makes several. ``edition`` is the first that can fail it so.
+
+    A failure has an ``impact``, an ``error`` relative to the right answer if that was measured, and
+    the id of its finding in ``cause``. ``known`` marks one that the baseline accepts, and ``was``
+    one that the baseline lists as milder.
     """
 
     requirement: str
@@ -80,8 +139,12 @@ class Check(msgspec.Struct, frozen=True, omit_defaults=True):
     detail: str = ""
     reason: Reason | None = None
     call: int = 1
+    edition: int = 1
+    impact: Impact | None = None
+    error: float | None = None
     cause: str = ""
     known: bool = False
+    was: Severity | None = None
 
     @property
     def rule(self) -> str:
@@ -108,7 +171,8 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     """One case on one target.
 
     ``order`` is the case's place in the suite. ``scale`` is log₂ of its scale, if it has one.
-    ``sketch`` is a few numbers that tell two right answers apart.
+    ``sketch`` is a few numbers that tell two right answers apart. ``unchecked`` marks valid input
+    whose answer failed nothing, but whose values no check could reach.
     """
 
     case: str
@@ -122,15 +186,28 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     freedom: Freedom = Freedom.NONE
     log: str = ""
     picture: Picture | None = None
+    unchecked: bool = False
 
     def failures(self, level: Level | None = None) -> list[Check]:
         """The failed checks of this level, or of both."""
         return [check for check in self.checks if check.status == "fail" and level in (None, check.level)]
 
     @property
-    def judged(self) -> bool:
+    def asked(self) -> bool:
         """Whether any check passed or failed."""
         return any(check.status != "skip" for check in self.checks)
+
+    @property
+    def judged(self) -> bool:
+        """Whether the case says anything about the target."""
+        return not self.unchecked and self.asked
+
+    @property
+    def excuse(self) -> str:
+        """Why it was not judged, in words."""
+        skips = (check.detail for check in self.checks if check.status == "skip")
+        refused = any(check.reason is Reason.REFUSED for check in self.checks)
+        return next(skips, "a refusal is permitted here" if refused else "there is nothing to measure")
 
     @property
     def digits(self) -> float | None:
@@ -142,6 +219,7 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     """All failures of one level that share a cause, and the smallest case that shows it.
 
     ``reproducer`` is code in the target's language, and ``command`` shows the case with mdscheck.
+    ``impact`` and ``error`` are the worst among its failures.
     """
 
     cause: str
@@ -152,6 +230,8 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     requirements: list[str]
     smallest: str
     detail: str
+    impact: Impact
+    error: float | None = None
     evidence: str = ""
     fix: str = ""
     reproducer: str = ""
@@ -170,24 +250,33 @@ class TargetReport(msgspec.Struct, frozen=True, kw_only=True):
     """One target's run. ``spec`` is how the command line named it, and ``selection`` what was run.
 
     ``verdict`` is about conformance alone. With a baseline, `passed` can hold although it is "fail".
+    ``eased`` is like ``stale``, for entries that only a newer edition no longer finds. ``lost`` says
+    what the baseline covered and this run does not.
     """
 
     name: str
     verdict: Verdict
     spec: str = ""
+    fingerprint: str = ""
     version: str = ""
     libraries: dict[str, str] = {}
     language: str = ""
     provenance: str = ""
     conventions: dict[str, Declared] = {}
     strict: bool = False
+    edition: int = EDITION
     suite: str = ""
     selection: str = ""
+    partial: bool = False
     shards: tuple[int, ...] = (1,)
     shard_count: int = 1
+    missing_shards: tuple[int, ...] = ()
     seconds: float = 0.0
     baseline: str | None = None
+    baseline_edition: int | None = None
     stale: list[Stale] = []
+    eased: list[Stale] = []
+    lost: list[str] = []
     findings: list[Finding] = []
     results: list[Result]
 
@@ -196,19 +285,54 @@ class TargetReport(msgspec.Struct, frozen=True, kw_only=True):
         """The name and the version."""
         return f"{self.name} {self.version}".strip()
 
+    @property
+    def gate_edition(self) -> int:
+        """The edition that the gate goes by: that of the baseline, if it is older."""
+        return min(self.edition, self.baseline_edition or self.edition)
+
     def decides(self, check: Check) -> bool:
         """Whether a failure of this check counts against the verdict."""
-        return check.level == "MUST" or self.strict
+        return (check.level == "MUST" or self.strict) and check.edition <= self.edition
+
+    def gates(self, check: Check) -> bool:
+        """Whether a failure of this check fails the gate, unless the baseline accepts it."""
+        return self.decides(check) and check.edition <= self.gate_edition
+
+    def is_newer(self, check: Check) -> bool:
+        """Whether a failure of this check would fail the gate, but that only a newer edition finds it."""
+        return (check.level == "MUST" or self.strict) and check.edition > self.gate_edition and not check.known
 
     def unaccepted(self) -> Iterator[tuple[Result, Check]]:
-        """The failures that decide the verdict and that no baseline accepts."""
+        """The failures that fail the gate."""
         for result in self.results:
-            yield from ((result, c) for c in result.failures() if self.decides(c) and not c.known)
+            yield from ((result, c) for c in result.failures() if self.gates(c) and not c.known)
+
+    def falls_short(self, edition: int) -> bool:
+        """Whether too little was judged to clear the target: under half of the cases, or in edition 1 nothing."""
+        if any(check.reason is Reason.ABANDONED for result in self.results for check in result.checks):
+            return True
+        if edition == 1:
+            return self.shard_count == 1 and bool(self.results) and not any(result.asked for result in self.results)
+        return 2 * sum(result.judged for result in self.results) < len(self.results)
+
+    def concluded(self) -> "TargetReport":
+        """This report with the verdict that its results give."""
+        verdict: Verdict = "incomplete" if self.missing_shards or self.falls_short(self.edition) else "pass"
+        if not self.missing_shards and any(self.decides(c) for result in self.results for c in result.failures()):
+            verdict = "fail"
+        return msgspec.structs.replace(self, verdict=verdict)
+
+    @property
+    def gate(self) -> Verdict:
+        """What a CI gate makes of this run, and so the exit status."""
+        if not self.missing_shards and (self.stale or self.lost or any(self.unaccepted())):
+            return "fail"
+        return "incomplete" if self.missing_shards or self.falls_short(self.gate_edition) else "pass"
 
     @property
     def passed(self) -> bool:
         """Whether a CI gate lets this run through."""
-        return self.verdict != "incomplete" and not self.stale and not any(self.unaccepted())
+        return self.gate == "pass"
 
 
 class Requirement(msgspec.Struct, frozen=True):
@@ -234,9 +358,11 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
         return all(target.passed for target in self.targets)
 
 
-def verdict(results: list[Result], *, strict: bool) -> Verdict:
-    """The verdict on these results. If ``strict``, a failed SHOULD counts too."""
-    return "fail" if any(result.failures(None if strict else "MUST") for result in results) else "pass"
+def worst(failures: Iterable[Check | Finding]) -> tuple[Impact, float | None]:
+    """The most harmful impact and the largest error among some failures."""
+    failures = list(failures)
+    impact = min((one.impact or "wrong" for one in failures), key=BY_HARM.index)
+    return impact, max((one.error for one in failures if one.error is not None), default=None)
 
 
 def smallness(result: Result) -> tuple[bool, int, float, int]:
@@ -244,6 +370,6 @@ def smallness(result: Result) -> tuple[bool, int, float, int]:
     return not result.case.startswith("documented/"), result.n, abs(result.scale or 0), result.order
 
 
-def prominence(finding: Finding) -> tuple[str, int, str]:
-    """Orders findings: MUST before SHOULD, then by how many cases they fail."""
-    return finding.level, -finding.count, finding.cause
+def prominence(finding: Finding) -> tuple[str, int, int, str]:
+    """Orders findings: MUST before SHOULD, then by harm, then by how many cases they fail."""
+    return finding.level, BY_HARM.index(finding.impact), -finding.count, finding.cause

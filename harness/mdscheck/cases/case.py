@@ -31,6 +31,7 @@ class Case(Generic[Keys]):
     swept: dict[str, str]
     document: Document
     position: int
+    edition: int = 1
 
     @property
     def operation(self) -> str:

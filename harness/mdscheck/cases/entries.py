@@ -36,7 +36,7 @@ class WrittenEntry:
         self._heading = document.convert_part(("cases", position), self._keys, Heading)
         self.id = self._heading.id
 
-    def cases(self, room: int) -> Iterator[AnyCase]:
+    def cases(self, room: int, edition: int) -> Iterator[AnyCase]:
         """One case for each combination of the swept values. More than ``room`` is an error."""
         sweep = {name: self._values(name) for name in self._heading.sweep}
         if math.prod(map(len, sweep.values())) > room:
@@ -50,7 +50,8 @@ class WrittenEntry:
             keys = {name: text for name, text in swept.items() if name in entry.__struct_fields__}
             label = ",".join(text if name in _SELF_EVIDENT else f"{name}={text}" for name, text in swept.items())
             id = f"{self.id}[{label}]" if swept else self.id
-            yield Case(id, msgspec.structs.replace(entry, sweep={}, **keys), swept, self._document, self._position)
+            entry = msgspec.structs.replace(entry, sweep={}, **keys)
+            yield Case(id, entry, swept, self._document, self._position, edition)
 
     def _error(self, place: Place, cause: str) -> MdscheckError:
         return self._document.error(("cases", self._position, *place), f"faulty case {self.id}: {cause}")

@@ -8,6 +8,8 @@ from typing import Annotated, Any, ClassVar, Literal
 import msgspec
 from msgspec import Meta
 
+from mdscheck.report import EDITION
+
 VERSION = 1
 DEFAULT_OPERATION = "classical"
 
@@ -103,3 +105,5 @@ class CaseFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     version: Literal[1]
     cases: list[dict[str, Any]]
+    edition: Annotated[int, Meta(ge=1, le=EDITION)] = 1
+    """The edition of the suite that these cases came with."""

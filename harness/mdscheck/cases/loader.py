@@ -31,13 +31,14 @@ def cases_in(documents: Sequence[Document], formats: Formats) -> list[AnyCase]:
     cases: dict[str, AnyCase] = {}
     homes: dict[str, Document] = {}
     for document in documents:
-        for position, keys in enumerate(document.convert(CaseFile, VERSION).cases):
+        content = document.convert(CaseFile, VERSION)
+        for position, keys in enumerate(content.cases):
             entry = WrittenEntry(document, position, keys, formats)
             if entry.id in homes:
                 cause = f"duplicate id {entry.id!r}, already used in {homes[entry.id].name}"
                 raise document.error(("cases", position, "id"), cause)
             homes[entry.id] = document
-            for case in entry.cases(MAX_CASES - len(cases)):
+            for case in entry.cases(MAX_CASES - len(cases), content.edition):
                 if cases.setdefault(case.id, case) is not case:
                     raise case.error("sweep", "the sweep gives this case twice")
     return list(cases.values())

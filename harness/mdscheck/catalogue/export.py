@@ -5,7 +5,6 @@ docs/replay.md describes the formats.
 
 import hashlib
 import re
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +24,7 @@ from mdscheck.operations.rules import ANSWERS, REFUSES_INVALID
 from mdscheck.protocol.host import PROTOCOL
 from mdscheck.protocol.messages import Hello
 from mdscheck.running.runner import Progress
-from mdscheck.support import version
+from mdscheck.support import shell, version
 from mdscheck.support.output import plural, write
 from mdscheck.targets.replay import recording
 from mdsref.numbers import Array, precise
@@ -161,5 +160,5 @@ def _summary(folder: Path, suite: Suite, requests: int) -> str:
         f"  {HEADER:22}the first line of an answers file\n"
         f"Copy {HEADER} to answers.jsonl, edit its name and operations, and add a line for each\n"
         f'request, such as {{"key": "...", "result": {{"Y": [[0.5], [-0.5]]}}}}. Then:\n'
-        f"  {shlex.join(command)}{filtered}\n"
+        f"  {shell.join(command)}{filtered}\n"
     )

@@ -7,6 +7,7 @@ from importlib import resources
 from pathlib import Path
 
 from mdscheck.errors import MdscheckError
+from mdscheck.support import shell
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def create(language: str, folder: Path) -> str:
     except OSError as error:
         cause = "it exists already, and is left as it is" if os.path.lexists(path) else error.strerror
         raise MdscheckError(f"{path}: cannot write: {cause}") from None
-    commands = "".join(f"  {shlex.join(command)}\n" for command in _commands(language, path))
+    commands = "".join(f"  {shell.join(command)}\n" for command in _commands(language, path))
     return (
         f"Wrote {path}. Put your library's call in place of the line marked PLACEHOLDER.\n"
         f'Until then it refuses every case with "not implemented". {starter.needs}To run it:\n{commands}'

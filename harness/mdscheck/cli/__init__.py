@@ -16,11 +16,12 @@ _SIGPIPE = 13
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit status 0: conforms. 1: does not. 2: the run could not be made."""
+    """Exit status 0: conforms. 1: does not. 2: there is no verdict."""
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
+        # A signal that is ignored stays so: that is how nohup protects a run.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is not signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
         options = parse(argv)

@@ -7,17 +7,18 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from mdscheck.cli.parser import FORMATS
 from mdscheck.errors import MdscheckError
-from mdscheck.support.output import one_line, write
+from mdscheck.report import Report
+from mdscheck.support.destinations import check_destinations, withdraw
+from mdscheck.support.output import is_stdout, one_line, write
 
 _COLOURS = {
-    r"^MUST\b|^broke\b|(?<=   )does not conform|\bFAILS$": "1;31",
+    r"^MUST\b|^broke\b|^worse\b|(?<=   )does not conform|\bFAILS$": "1;31",
     r"^SHOULD\b|(?<=   )incomplete.*": "33",
     r"^mended\b|(?<=   )conforms\b|(?<=: )passes$": "1;32",
 }
@@ -26,25 +27,32 @@ _WRITTEN = (*FORMATS, "coordinates", "record")
 
 def say(text: str, options: Namespace) -> None:
     """Print for people. If a file goes to standard output, this goes to standard error."""
-    stream = sys.stderr if any(getattr(options, name, None) == "-" for name in _WRITTEN) else sys.stdout
+    stream = sys.stderr if any(map(is_stdout, filter(None, destinations(options).values()))) else sys.stdout
     if stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
         for pattern, code in _COLOURS.items():
             text = re.sub(pattern, rf"\033[{code}m\g<0>\033[0m", text, flags=re.MULTILINE)
     print(text.rstrip("\n"), file=stream)
 
 
-def check_destinations(options: Namespace, inputs: Iterable[str | None] = ()) -> None:
-    """Before any work: no output may land on an input, on another output or on a folder."""
-    taken = {Path(path).resolve(): "an input" for path in inputs if path}
-    for name in _WRITTEN:
-        if (destination := getattr(options, name, None)) is None:
-            continue
-        path = Path(destination).resolve()
-        if destination != "-" and path.is_dir():
-            raise MdscheckError(f"--{name} {destination}: that is a folder")
-        if path in taken and path != Path(os.devnull):
-            raise MdscheckError(f"--{name} {destination}: that is also {taken[path]}")
-        taken[path] = f"the destination of --{name}"
+def destinations(options: Namespace) -> dict[str, str | None]:
+    """The files that a command will write, by option."""
+    return {name: getattr(options, name, None) for name in _WRITTEN}
+
+
+def prepare_destinations(options: Namespace, inputs: Iterable[str | None] = ()) -> None:
+    """Before any work: check that no output lands on one of these inputs, and withdraw earlier reports."""
+    check_destinations(destinations(options), inputs)
+    withdraw(getattr(options, name, None) for name in FORMATS)
+
+
+def exit_status(report: Report) -> int:
+    """0 if every target passes its gate, and 1 if one fails. One without a verdict is an error."""
+    for target in report.targets:
+        if target.gate == "incomplete":
+            from mdscheck.render.words import shortfall
+
+            raise MdscheckError(shortfall(target))
+    return 0 if report.passed else 1
 
 
 def save(subject: msgspec.Struct, options: Namespace, html: str = "html") -> None:

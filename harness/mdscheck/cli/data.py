@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from mdscheck.cli.console import check_destinations, save, say, stages
+from mdscheck.cli.console import prepare_destinations, save, say, stages
 
 
 def inspect(options: Namespace) -> int:
@@ -13,7 +13,7 @@ def inspect(options: Namespace) -> int:
     from mdscheck.files import write_map
     from mdscheck.render.inspection import text
 
-    check_destinations(options, [options.distances])
+    prepare_destinations(options, [options.distances])
     with stages(inspection.STAGES) as progress:
         found = inspection.inspect(options.distances, options.k, progress=progress)
     save(found, options, html="inspection_html")
@@ -28,7 +28,7 @@ def verify(options: Namespace) -> int:
     from mdscheck.analysis import verification
     from mdscheck.render.verification import text
 
-    check_destinations(options, [options.distances, options.map, options.second])
+    prepare_destinations(options, [options.distances, options.map, options.second])
     with stages(verification.STAGES) as progress:
         found = verification.verify(options.distances, options.map, options.second, progress=progress)
     save(found, options, html="verification_html")

@@ -9,6 +9,7 @@ from mdscheck.catalogue.starter import LANGUAGES
 from mdscheck.errors import MdscheckError
 from mdscheck.support import version
 from mdscheck.support.defaults import FUZZ_TIMEOUT, TIMEOUT
+from mdscheck.support.destinations import withdraw
 from mdscheck.support.output import read_text
 
 FORMATS = {
@@ -20,7 +21,7 @@ FORMATS = {
 }
 _MAX_BYTES = 16 << 20
 _SETTINGS: dict[str, tuple[type, ...]] = {
-    **dict.fromkeys(["target", "operation", "pattern", "baseline", *FORMATS], (str,)),
+    **dict.fromkeys(["target", "operation", "pattern", "baseline", "python", *FORMATS], (str,)),
     "cases": (str, list),
     "strict": (bool,),
     "timeout": (int, float),
@@ -34,7 +35,7 @@ TARGET is one of:
   replay:FILE                       answers computed elsewhere; see 'mdscheck export'
   TARGET@PYTHON                     a Python target under another interpreter
 
-Exit status: 0 conforms, 1 does not, 2 the run could not be made."""
+Exit status: 0 conforms, 1 does not, 2 the run could not be made or is incomplete."""
 
 
 def _selecting(parser: argparse.ArgumentParser, *, pattern: bool = True) -> None:
@@ -66,6 +67,7 @@ def _running(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--update-baseline", action="store_true", help="rewrite the baseline, keeping its reasons")
     parser.add_argument("--shard", metavar="I/N", help="run part I of N; 'mdscheck report' merges the parts")
     parser.add_argument("--jobs", metavar="N", type=int, help="target processes (default: one for each core)")
+    parser.add_argument("--python", metavar="PYTHON", help="the interpreter for Python targets that name none")
     _writing(parser, *FORMATS)
     _verbose(parser)
 
@@ -159,7 +161,23 @@ def _parser() -> argparse.ArgumentParser:
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     """The options in these words, or in the process's own, with the settings and defaults filled in."""
-    options = _parser().parse_args(argv)
+    try:
+        return _with_settings(_parser().parse_args(argv))
+    except (SystemExit, MdscheckError) as error:
+        if getattr(error, "code", 2):
+            _withdraw_verdicts(argv)
+        raise
+
+
+def _withdraw_verdicts(argv: Sequence[str] | None) -> None:
+    """A command that cannot even be read must not leave an earlier verdict standing. JSON may be its input."""
+    lenient = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    for name in FORMATS.keys() - {"json"}:
+        lenient.add_argument(f"--{name}", nargs="?")
+    withdraw(vars(lenient.parse_known_args(argv)[0]).values())
+
+
+def _with_settings(options: argparse.Namespace) -> argparse.Namespace:
     if options.command == "run":
         settings = _settings(Path("pyproject.toml"))
         # A baseline and output files belong to the configured target, and not to one named in its place.

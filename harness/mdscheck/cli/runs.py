@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from mdscheck.cli.console import check_destinations, progress_bar, save, say
+from mdscheck.cli.console import destinations, exit_status, prepare_destinations, progress_bar, save, say
 from mdscheck.errors import MdscheckError
 from mdscheck.render import terminal
 from mdscheck.report import Report
@@ -21,11 +21,13 @@ _RUN_OPTIONS = (
     "shard",
     "record",
     "jobs",
+    "python",
 )
 
 
 def _run(target: str, options: Namespace) -> Report:
     given = {name: getattr(options, name, None) for name in _RUN_OPTIONS}
+    given["outputs"] = destinations(options)
     with progress_bar() as progress:
         return api.run(target, strict=bool(options.strict), progress=progress, **given)  # type: ignore[arg-type]
 
@@ -46,14 +48,14 @@ def _is_saved(target: str) -> bool:
 
 
 def run(options: Namespace) -> int:
-    """Judge one target. The exit status is 0 if it passes the gate, and 1 if not."""
-    check_destinations(options, _inputs(options, [options.target]))
+    """Judge one target. The exit status is 0 if it passes the gate, 1 if it fails, and 2 if too little was judged."""
+    prepare_destinations(options, _inputs(options, [options.target]))
     report = _run(options.target, options)
     save(report, options)
     say(terminal.text(report, verbose=options.verbose), options)
     if options.update_baseline:
         say(f"\nWrote {options.baseline}. Review it and commit it.", options)
-    return 0 if report.passed else 1
+    return exit_status(report)
 
 
 def compare(options: Namespace) -> int:
@@ -62,7 +64,7 @@ def compare(options: Namespace) -> int:
 
     if options.update_baseline:
         raise MdscheckError("a baseline belongs to one target: update it with 'mdscheck run'")
-    check_destinations(options, _inputs(options, options.targets))
+    prepare_destinations(options, _inputs(options, options.targets))
     stored = {target: saved.merge([saved.load(target)]) for target in options.targets if _is_saved(target)}
     report = saved.side_by_side([stored.get(target) or _run(target, options) for target in options.targets])
     if len(report.targets) < 2:
@@ -77,7 +79,7 @@ def experiment(options: Namespace) -> int:
     from mdscheck import experiment as experiments
     from mdscheck.render.experiment import text
 
-    check_destinations(options)
+    prepare_destinations(options)
     outcome = experiments.run(options.target, timeout=options.timeout)
     save(outcome, options)
     say(text(outcome), options)

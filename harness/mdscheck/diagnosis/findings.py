@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,7 +14,8 @@ from mdscheck.diagnosis.symptoms import Symptom, symptoms
 from mdscheck.judging.trial import Trial
 from mdscheck.operations.rulings import failed
 from mdscheck.protocol.messages import Session
-from mdscheck.report import Finding, Result, prominence, smallness
+from mdscheck.report import Finding, Result, prominence, smallness, worst
+from mdscheck.support import shell
 
 _PASSING_LOG = 200
 """How much of the log is kept with a case that passes."""
@@ -40,15 +40,16 @@ class Outcome:
             operation=plan.operation,
             n=trial.problem.n,
             order=order,
-            checks=[ruling.cited(plan.operation) for ruling in trial.rulings],
+            checks=[ruling.cited(plan.operation, plan.edition) for ruling in trial.rulings],
             seconds=round(trial.seconds, 5),
             scale=None if scale is None else float(scale),
+            unchecked=bool(trial.replies) and not trial.checks_values,
             log=log if trial.failures else log[:_PASSING_LOG],
         )
         # An illustration that cannot be made must not cost the verdict.
         with contextlib.suppress(Exception), np.errstate(all="ignore"):
             result = _illustrated(result, trial)
-        useful = trial.failures or (result.judged and result.n <= _EVIDENCE_UP_TO)
+        useful = trial.failures or (result.asked and result.n <= _EVIDENCE_UP_TO)
         return cls(result, trial if useful else None)
 
 
@@ -63,11 +64,12 @@ def _illustrated(result: Result, trial: Trial) -> Result:
 
 
 def explained(
-    outcomes: Sequence[Outcome], session: Session, spec: str, paths: Sequence[str]
+    outcomes: Sequence[Outcome], session: Session, spec: str, paths: Sequence[str], *, ask: bool = True
 ) -> tuple[list[Result], list[Finding]]:
     """The results with a cause on every failed check, and one finding for each cause.
 
     ``spec`` and ``paths`` name the target and the case files in the commands that findings give.
+    Unless ``ask``, the target is asked nothing more.
     """
     results = {outcome.result.case: outcome.result for outcome in outcomes}
     trials = [outcome.trial for outcome in outcomes if outcome.trial]
@@ -78,12 +80,15 @@ def explained(
 
     passes = [trial for trial in trials if trial.answer and not failed(trial.rulings) and not trial.problem.umbrella()]
     findings = []
-    for cause, group in diagnose([symptom for trial in failing for symptom in symptoms(trial)], passes, session):
+    found = [symptom for trial in failing for symptom in symptoms(trial)]
+    for cause, group in diagnose(found, passes, session if ask else None):
         first = group[0]
         plan, level = first.whole.plan, first.rule.level
         name = f"{plan.operation}/{cause.id}/{level.lower()}"
         for symptom in group:
             results[symptom.whole.plan.id] = _with_cause(results[symptom.whole.plan.id], symptom, name)
+        cited = [ruling.cited(plan.operation) for symptom in group for ruling in symptom.cited]
+        impact, error = worst(cited)
         findings.append(
             Finding(
                 cause=name,
@@ -91,9 +96,11 @@ def explained(
                 operation=plan.operation,
                 title=cause.title,
                 count=len({symptom.whole for symptom in group}),
-                requirements=sorted({one.cited(plan.operation).requirement for s in group for one in s.cited}),
+                requirements=sorted({check.requirement for check in cited}),
                 smallest=plan.id,
-                detail=first.cited[0].cited(plan.operation).detail,
+                detail=cited[0].detail,
+                impact=impact,
+                error=error,
                 evidence=cause.evidence,
                 fix=cause.fix,
                 reproducer=reproducer(session.hello, first.requests),
@@ -113,4 +120,4 @@ def _command(case: str, operation: str, spec: str, paths: Sequence[str]) -> str:
     words = ["mdscheck", "show", case, *filter(None, [spec])]
     if spec.startswith("py:") and operation != DEFAULT_OPERATION:
         words += ["--operation", operation]
-    return shlex.join(words + [word for path in paths for word in ("--cases", path)])
+    return shell.join(words + [word for path in paths for word in ("--cases", path)])

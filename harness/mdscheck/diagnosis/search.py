@@ -1,5 +1,6 @@
 """From many failed rulings to a few causes, each named only on evidence."""
 
+import contextlib
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ import numpy as np
 
 from mdscheck.diagnosis.faults import FAULTS
 from mdscheck.diagnosis.faults.fault import Fault, call
-from mdscheck.diagnosis.symptoms import Lab, Symptom, aspect
+from mdscheck.diagnosis.symptoms import Lab, Symptom, aspect, symptoms
 from mdscheck.errors import describe
 from mdscheck.judging.trial import Trial
 from mdscheck.operations.arrays import shifted
@@ -76,6 +77,23 @@ def diagnose(failures: Sequence[Symptom], passes: Sequence[Trial], session: Sess
     return found
 
 
+def shows(trial: Trial, rule: str, cause: str, session: Session) -> bool:
+    """Whether a trial's failure of the rule of this name bears the evidence of a cause such as ``classical/units``."""
+    operation, _, id = cause.partition("/")
+    if operation != trial.plan.operation:
+        return False
+    search = _Search(operation, [], session)
+    found = [one for one in symptoms(trial) if any(ruling.rule.name == rule for ruling in one.cited)]
+    with contextlib.suppress(Exception), np.errstate(all="ignore"):
+        return any(search.evidence(fault, one) for fault in search.faults if fault.id == id for one in found)
+    return False
+
+
+def wanders(cause: str) -> bool:
+    """Whether a cause such as ``classical/lost-ties`` is known to strike other inputs on other machines."""
+    return any(fault.wanders and fault.id == cause.partition("/")[2] for fault in FAULTS)
+
+
 def _is_plain(symptom: Symptom) -> bool:
     """Whether the failed requirement says all there is to say."""
     return bool(symptom.aspect.fix)
@@ -126,7 +144,7 @@ class _Search:
                 unexplained.append(pending.pop(0))
                 continue
             fault, explained = best
-            evidence = (fault.sign and fault.sign(first, self.thorough)) or self._evidence(fault, first)
+            evidence = (fault.sign and fault.sign(first, self.thorough)) or self.evidence(fault, first)
             found.append((Cause(id=fault.id, title=fault.title, fix=fault.fix, evidence=evidence or ""), explained))
             self.faults.remove(fault)
             done = set(explained)
@@ -136,11 +154,11 @@ class _Search:
     def _explain(self, pending: list[Symptom], *, restart: bool) -> tuple[Fault, list[Symptom]] | None:
         """The best fault for the first symptom, with all that it explains. ``restart`` allows new processes."""
         first, sample = pending[0], [pending[0], *_sample([s for s in pending[1:] if s.problem.n <= _LARGE])]
-        candidates = [fault for fault in self.faults if self._evidence(fault, first)]
+        candidates = [fault for fault in self.faults if self.evidence(fault, first)]
         scores = [self._support(fault, sample, len(pending)) for fault in candidates]
         if any(scores):
             best = candidates[scores.index(max(scores))]
-            return best, [symptom for symptom in pending if self._evidence(best, symptom)]
+            return best, [symptom for symptom in pending if self.evidence(best, symptom)]
         history = next((fault for fault in self.faults if fault.id == "history"), None)
         if restart and history and history.sign and not first.fatal:
             alike = [symptom for symptom in pending if symptom.aspect is first.aspect]
@@ -150,7 +168,7 @@ class _Search:
 
     def _support(self, fault: Fault, sample: list[Symptom], failures: int) -> float:
         """How many sampled failures a fault explains; 0 if the target contradicts most of what its model predicts."""
-        agreed = sum(bool(self._evidence(fault, symptom)) for symptom in sample)
+        agreed = sum(bool(self.evidence(fault, symptom)) for symptom in sample)
         if fault.sign and not fault.either:
             return agreed
         passes = _sample(self.passes, _PASS_SAMPLE)
@@ -168,7 +186,7 @@ class _Search:
             self._modelled[fault.id, trial] = Trial.of(trial.plan, replies)
         return self._modelled[fault.id, trial]
 
-    def _evidence(self, fault: Fault, symptom: Symptom) -> str | None:
+    def evidence(self, fault: Fault, symptom: Symptom) -> str | None:
         if (fault.id, symptom) not in self._memo:
             modelled = (fault.either or not fault.sign) and self._same_miss(fault, symptom)
             self._memo[fault.id, symptom] = _SAME_MISS if modelled else fault.sign and fault.sign(symptom, self.lab)

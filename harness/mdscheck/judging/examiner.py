@@ -11,20 +11,24 @@ from mdscheck.cases.format import DEFAULT_OPERATION
 from mdscheck.errors import MdscheckError
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.trial import Trial
+from mdscheck.judging.turns import Turns
 from mdscheck.operations import OPERATIONS
 from mdscheck.operations.rules import ANSWERS
 from mdscheck.operations.rulings import skipped
 from mdscheck.protocol.conventions import Conventions
-from mdscheck.protocol.messages import Hello, Session
+from mdscheck.protocol.messages import Crash, Hello, Reply, Request, Session
 from mdscheck.report import Reason
 from mdscheck.targets.resolve import Target, resolve
 
 
 class Examiner:
-    """A session that has started, with the conventions that its target declares for each operation."""
+    """A session that has started, with the conventions that its target declares for each operation.
 
-    def __init__(self, session: Session) -> None:
-        self.session, self.hello = session, session.hello
+    The examiners of one run share their ``turns``.
+    """
+
+    def __init__(self, session: Session, turns: Turns | None = None) -> None:
+        self.session, self.hello, self._turns = session, session.hello, turns or Turns()
         try:
             self.conventions = _declared(self.hello)
         except ValueError as error:
@@ -39,14 +43,33 @@ class Examiner:
         if exemption := plan.exemption(self.hello):
             return Trial(plan, [], [skipped(ANSWERS, Reason.EXEMPT, exemption)])
         began = time.perf_counter()
-        replies = [self.session.ask(request) for request in plan.requests]
+        replies: list[Reply] = []
+        for request in plan.requests:
+            # One hang fails the case, and its other calls would only cost as much again.
+            replies.append(replies[-1] if replies and is_late(replies[-1]) else self._ask(request))
         return Trial.of(plan, replies, time.perf_counter() - began)
 
+    def _ask(self, request: Request) -> Reply:
+        """A late call may only have lacked its share of the machine, so it is made again, alone."""
+        with self._turns.together():
+            reply = self.session.ask(request)
+        if is_late(reply):
+            with self._turns.alone():
+                reply = self.session.ask(request)
+        return reply
 
-def find_target(target: object, operation: str | None, timeout: float) -> contextlib.AbstractContextManager[Target]:
+
+def is_late(reply: Reply) -> bool:
+    """Whether the call ran out of time."""
+    return isinstance(reply, Crash) and reply.late
+
+
+def find_target(
+    target: object, operation: str | None, timeout: float, python: str | None = None
+) -> contextlib.AbstractContextManager[Target]:
     """`resolve`, for every registered operation. ``operation`` says what a plain function computes."""
     signatures = [one.signature for one in OPERATIONS.values()]
-    return resolve(target, operation or DEFAULT_OPERATION, signatures, timeout)
+    return resolve(target, operation or DEFAULT_OPERATION, signatures, timeout, python)
 
 
 @contextlib.contextmanager

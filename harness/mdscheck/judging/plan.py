@@ -28,12 +28,13 @@ class Link:
 class Plan:
     """The calls depend on the case alone, so they can be exported and answered elsewhere.
 
-    A plan needs no case: problems alone will do. ``id``, ``scale``, ``dtype`` and ``layout`` are a case's.
+    A plan needs no case: problems alone will do. The fields from ``id`` on are a case's.
     """
 
     problems: Sequence[AnyProblem]
     link: Link | None = None
     id: str = ""
+    edition: int = 1
     scale: Fraction | None = None
     dtype: str | None = None
     layout: str | None = None
@@ -43,7 +44,9 @@ class Plan:
         """The calls of a case, to be judged under these conventions or else the default ones."""
         entry, first = case.entry, OPERATIONS[case.operation].problem_of(case, conventions)
         scale = case.number("scale") if entry.scale else None
-        plan = cls(problems=[first], id=case.id, scale=scale, dtype=entry.dtype, layout=entry.layout)
+        plan = cls(
+            problems=[first], id=case.id, edition=case.edition, scale=scale, dtype=entry.dtype, layout=entry.layout
+        )
         if entry.relation is None or first.defect:
             return plan
         order = seeded.permutation(f"order {inputs.label(case)}", first.n)

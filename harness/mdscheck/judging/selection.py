@@ -4,7 +4,7 @@ import fnmatch
 import re
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -59,6 +59,8 @@ class Suite:
     everything: list[AnyCase]
     chosen: list[AnyCase]
     paths: tuple[str, ...] = ()
+    partial: bool = False
+    """Whether it is less than the built-in cases of whole operations."""
 
     @classmethod
     def select(
@@ -81,7 +83,20 @@ class Suite:
             filters = [operation and f"the operation {operation}", pattern and f"the pattern {pattern!r}"]
             by = " and ".join(filter(None, filters))
             raise MdscheckError(f"no case is selected by {by}" if by else "no case is selected")
-        return cls(everything, chosen, paths)
+        return cls(everything, chosen, paths, partial=bool(paths or pattern))
+
+    def as_of(self, edition: int) -> "Suite":
+        """The suite without the chosen cases that came after this edition."""
+        chosen = [case for case in self.chosen if case.edition <= edition]
+        if not chosen:
+            raise MdscheckError(f"no case is selected: the recording is of edition {edition}, and they came later")
+        return replace(self, chosen=chosen)
+
+    @property
+    def files(self) -> set[Path]:
+        """Every file that the cases are read from."""
+        homes = {(case.document.name, getattr(case.entry, "file", None)) for case in self.everything}
+        return {Path(home) for home, _ in homes} | {Path(home).parent / table for home, table in homes if table}
 
     @cached_property
     def known(self) -> list[AnyCase]:

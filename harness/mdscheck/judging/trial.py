@@ -1,5 +1,6 @@
 """One plan on one target: the replies, and the rulings that all operations share."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -50,6 +51,11 @@ class Trial:
         if not isinstance(reply, Answer) or self.problem.defect or _misshapen(self.problem, reply):
             return None
         return reply
+
+    @property
+    def checks_values(self) -> bool:
+        """Whether a MUST fails, or the answer was really held to its values. A refusal must be what a rule asks for."""
+        return failed(self.rulings) or any(one.rule.on_values and one.status != "skip" for one in self.rulings)
 
     @property
     def failures(self) -> list[Ruling]:
@@ -178,9 +184,13 @@ def _bad_columns(A: Array) -> str:
 
 
 def _collapsed(rule: Rule, rulings: list[Ruling]) -> Ruling:
-    """One ruling that stands for all the MUSTs in a list: the first failure, or the one with the fewest digits."""
+    """One ruling that stands for all the MUSTs in a list: the first failure, or the one with the fewest digits.
+
+    A failure that an older edition finds too goes first. An answer whose values were not reached is skipped.
+    """
     deciding = [ruling for ruling in rulings if ruling.rule.level == "MUST"]
-    failures = [ruling for ruling in deciding if ruling.status == "fail"]
-    rated = [ruling for ruling in deciding if ruling.digits is not None]
-    worst = failures[0] if failures else min(rated, key=lambda ruling: ruling.digits or 0, default=deciding[0])
-    return replace(worst, rule=rule)
+    if failures := [ruling for ruling in deciding if ruling.status == "fail"]:
+        return replace(min(failures, key=lambda ruling: ruling.edition), rule=rule)
+    if passes := [ruling for ruling in deciding if ruling.status == "pass" and ruling.rule.on_values]:
+        return replace(min(passes, key=lambda ruling: math.inf if ruling.digits is None else ruling.digits), rule=rule)
+    return replace(next((ruling for ruling in deciding if ruling.status == "skip"), deciding[0]), rule=rule)

@@ -27,12 +27,14 @@ VALUES = Rule(
     level="MUST",
     text="The eigenvalues, in any order, are those of the matrix.",
     failure="the eigenvalues are wrong",
+    on_values=True,
 )
 RESIDUAL = Rule(
     name="residual",
     level="MUST",
     text="BV = VΛ.",
     failure="the vectors are not eigenvectors",
+    on_values=True,
 )
 
 

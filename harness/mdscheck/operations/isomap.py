@@ -30,6 +30,7 @@ DISCONNECTED = Rule(
     level="MUST",
     text="A disconnected neighbour graph is refused, or bridged as declared.",
     failure="a disconnected graph is neither refused nor bridged as declared",
+    on_values=True,
 )
 
 MAX_GRAPHS = 256

@@ -133,6 +133,12 @@ class Problem(ABC, Generic[Declared]):
         given = {name: self.args[name] for name in self.scalable if self.args[name] is not None}
         return self.variant({name: np.ldexp(as_float(value), shift) for name, value in given.items()})
 
+    def nudged(self, ulps: int) -> Self:
+        """The same problem but for rounding: its floating-point input is scaled by so many units in the last place."""
+        given = {name: self.args[name] for name in self.scalable if self.args[name] is not None}
+        floats = {name: A for name, A in given.items() if A.dtype.kind == "f"}
+        return self.variant({name: A * A.dtype.type(1 + ulps * np.finfo(A.dtype).eps) for name, A in floats.items()})
+
     def related(self, relation: Relation, order: Array, shift: int) -> Sequence[Self]:
         """The further calls that a relation makes. ``order`` serves to relabel, and ``shift`` to rescale."""
         if relation == "relabelled":

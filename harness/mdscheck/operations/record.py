@@ -90,7 +90,9 @@ class Operation:
             "its problem's scalable must name some of its arguments": scalable and arguments.issuperset(scalable),
             "its keys' sources must name some of them": self.keys.sources
             and set(self.keys.sources) <= set(self.keys.__struct_fields__),
-            "it needs a MUST of its own": any(rule.level == "MUST" for rule in self.rules),
+            "it needs a MUST of its own on the values": any(
+                rule.level == "MUST" and rule.on_values for rule in self.rules
+            ),
             "two of its rules share a name": len(set(rules)) == len(rules),
             "its conventions cite a rule that it lacks": all(set(names) <= set(rules) for names in held_by.values()),
         }

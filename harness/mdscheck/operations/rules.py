@@ -10,13 +10,19 @@ from mdscheck.report import Level
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Rule:
-    """``failure`` heads a finding. A rule has a ``fix`` if its failure needs no further diagnosis."""
+    """``failure`` heads a finding. A rule has a ``fix`` if its failure needs no further diagnosis.
+
+    A pass of a rule ``on_values`` shows that the answer's numbers were really checked. ``eased`` is
+    the last edition of the suite that let pass what the one before it failed.
+    """
 
     name: str
     level: Level
     text: str
     failure: str
     fix: str = ""
+    on_values: bool = False
+    eased: int = 1
 
 
 ANSWERS = Rule(
@@ -76,12 +82,14 @@ REFUSES_INVALID = Rule(
     text="Invalid input is refused. A crash, a hang or NaN is not a refusal.",
     failure="invalid input is not refused",
     fix="Check shape, finiteness, signs, the diagonal, symmetry (to a relative tolerance) and k first.",
+    on_values=True,
 )
 RANGE = Rule(
     name="range",
     level="SHOULD",
     text="Input whose size lies outside 2^±100 but within 2^±450 gets a right answer.",
     failure="very large or very small input gets no right answer",
+    on_values=True,
 )
 EXTREME = Rule(
     name="extreme",
@@ -89,6 +97,7 @@ EXTREME = Rule(
     text="Input whose size lies outside 2^±450 gets a right answer or a refusal.",
     failure="extreme input is neither answered rightly nor refused",
     fix="Divide by a power of two near the largest entry first, or refuse input whose squares leave the range.",
+    on_values=True,
 )
 
 UNIVERSAL = (
@@ -112,6 +121,7 @@ NEAR_SYMMETRIC = Rule(
     text="A table that is asymmetric only in its last bits gets a right answer.",
     failure="asymmetry in the last bit is not accepted",
     fix="Compare the table with its transpose to a relative tolerance.",
+    on_values=True,
 )
 ACCURACY = Rule(
     name="accuracy",
@@ -137,4 +147,5 @@ OPTIMAL = Rule(
     level="MUST",
     text="The answer is a least-squares optimum. Where that is not unique, any will do.",
     failure="the answer is not the least-squares optimum",
+    on_values=True,
 )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import msgspec
 
 from mdscheck.operations.rules import ACCURACY, Rule
-from mdscheck.report import Check, Reason, Status
+from mdscheck.report import Check, Reason, Severity, Status
 from mdsref.bounds import EPS
 
 
@@ -44,18 +44,20 @@ class Ruling(msgspec.Struct, frozen=True):
     ratio: float | None = None
     limit: float | None = None
     digits: float | None = None
+    error: float | None = None
     call: int = 1
+    edition: int = 1
 
     def because(self, reason: Reason, more: str = "") -> "Ruling":
         """The same ruling with a more exact reason, and ``more`` added to its detail."""
         return msgspec.structs.replace(self, reason=reason, detail=self.detail + more)
 
-    def cited(self, operation: str, cause: str = "") -> Check:
-        """The check that a report holds, for this operation and the finding named ``cause``."""
+    def cited(self, operation: str, edition: int = 1) -> Check:
+        """The check that a report holds, for a case of this operation that came with this edition."""
         detail = self.detail
         if detail and self.call > 1:
             detail = f"the first answer is right, and answer {self.call} is not: {detail}"
-        return Check(
+        check = Check(
             requirement=f"{operation}.{self.rule.name}",
             level=self.rule.level,
             status=self.status,
@@ -65,8 +67,12 @@ class Ruling(msgspec.Struct, frozen=True):
             detail=detail,
             reason=self.reason,
             call=self.call,
-            cause=cause,
         )
+        if self.status != "fail":
+            return check
+        error = self.error and _ratio(self.error, 1, digits=2)
+        check = msgspec.structs.replace(check, error=error, edition=max(edition, self.edition))
+        return msgspec.structs.replace(check, impact=Severity.of(check).impact)
 
 
 def failed(rulings: Iterable[Ruling]) -> bool:
@@ -108,7 +114,7 @@ def bounded(
     excess = max(error - allowance, 0.0) if error < math.inf else math.inf
     ratio, digits = _ratio(excess, unit), correct_digits(error, size)
     if excess - doubt > limit * unit:
-        return Ruling(rule, "fail", Reason.TOO_FAR, detail(), ratio, limit, digits)
+        return Ruling(rule, "fail", Reason.TOO_FAR, detail(), ratio, limit, digits, error / size if size else None)
     if excess + doubt > limit * unit:
         return msgspec.structs.replace(undecided(rule), ratio=ratio, limit=limit)
     if limit * unit > DECISIVE * size or allowance > _DECISIVE_ALLOWANCE * size:
@@ -117,21 +123,24 @@ def bounded(
 
 
 def at_most(rule: Rule, value: float, ceiling: float, detail: str) -> Ruling:
-    """Compare a value with its ceiling. The ratio is the share of the permitted amount that was used."""
+    """Compare a relative value with its ceiling. The ratio is the share of the permitted amount that was used."""
     if value <= ceiling:
         return Ruling(rule, "pass", detail=detail, ratio=_ratio(value, ceiling), limit=1)
-    return Ruling(rule, "fail", Reason.TOO_FAR, detail, _ratio(value, ceiling), limit=1)
+    return Ruling(rule, "fail", Reason.TOO_FAR, detail, _ratio(value, ceiling), limit=1, error=value - ceiling)
 
 
 def accuracy(rulings: Sequence[Ruling]) -> list[Ruling]:
     """The SHOULD on the worst ratio among these rulings; nothing if a MUST fails or none has a ratio."""
-    rated = [(one.ratio, one.rule.name) for one in rulings if one.status == "pass" and one.ratio is not None]
+    rated = [
+        (one.ratio, one.rule.name, one.digits or 0) for one in rulings if one.status == "pass" and one.ratio is not None
+    ]
     if not rated or failed(rulings):
         return []
-    ratio, name = max(rated)
+    ratio, name, digits = max(rated)
     if ratio <= FULL_ACCURACY:
         return [Ruling(ACCURACY, "pass", ratio=ratio, limit=FULL_ACCURACY)]
-    return [Ruling(ACCURACY, "fail", Reason.TOO_FAR, f"the check {name} has the ratio {ratio:g}", ratio, FULL_ACCURACY)]
+    detail = f"the check {name} has the ratio {ratio:g}"
+    return [Ruling(ACCURACY, "fail", Reason.TOO_FAR, detail, ratio, FULL_ACCURACY, error=10**-digits)]
 
 
 def correct_digits(error: float, size: float) -> float | None:
@@ -143,9 +152,9 @@ def correct_digits(error: float, size: float) -> float | None:
     return round(-math.log10(max(error / size, 10.0**-_MOST_DIGITS)), 1) + 0.0
 
 
-def _ratio(value: float, unit: float) -> float:
-    """To three digits. NaN counts as infinite."""
+def _ratio(value: float, unit: float, digits: int = 3) -> float:
+    """To so many digits. NaN counts as infinite."""
     if not value:
         return 0.0
     ratio = value / unit if unit else math.inf
-    return float(f"{ratio:.3g}") if ratio < _LARGEST_RATIO else _LARGEST_RATIO
+    return float(f"{ratio:.{digits}g}") if ratio < _LARGEST_RATIO else _LARGEST_RATIO

@@ -1,5 +1,6 @@
 """What a target may declare about itself. It is then held to that, and every report shows it."""
 
+import math
 from typing import Annotated, ClassVar, Literal
 
 import msgspec
@@ -14,3 +15,7 @@ class Conventions(msgspec.Struct, frozen=True, omit_defaults=True):
 
     precision: Literal["float64", "float32"] = "float64"
     largest_n: Annotated[int, Meta(ge=2)] | None = None
+
+    def strengths(self) -> dict[str, float]:
+        """How much each convention that can narrow the target's claim leaves of it. More is a wider claim."""
+        return {"precision": self.precision == "float64", "largest_n": self.largest_n or math.inf}

@@ -10,14 +10,18 @@ from __future__ import annotations
 import base64
 import faulthandler
 import functools
+import hashlib
 import importlib
+import importlib.machinery
+import importlib.util
+import inspect
 import json
 import os
 import pickle
 import platform
 import sys
+import sysconfig
 import traceback
-import types
 import warnings
 from pathlib import Path
 from typing import Any
@@ -31,6 +35,8 @@ KEPT_WARNINGS = 5
 """One warning is a signal. A few more help the reader, and a flood does not."""
 _FILLER = 7
 """Fills the gaps of a strided array. Any value but 0 makes a read of the raw buffer show."""
+
+_STANDARD_LIBRARY = (Path(sysconfig.get_path("stdlib")), Path(sysconfig.get_path("platstdlib")))
 
 Signature = dict[str, Any]
 
@@ -133,7 +139,57 @@ def greeting(target: Any, operations: list[str], name: str) -> dict[str, Any]:
         "layouts": LAYOUTS,
         "language": "python",
         "snippets": getattr(target, "snippets", {}),
+        "fingerprint": fingerprint(target),
     }
+
+
+def fingerprint(target: Any) -> str:
+    """A digest of the file that defines the target, so that shards of two targets are told apart; or nothing."""
+    while isinstance(target, functools.partial):
+        target = target.func
+    try:
+        lines, start = inspect.findsource(target if inspect.isroutine(target) else type(target))
+    except (OSError, TypeError):
+        return ""
+    return hashlib.sha256(f"{start} {''.join(lines)}".encode(errors="replace")).hexdigest()[:12]
+
+
+def is_installed(file: str) -> bool:
+    """Whether a file belongs to Python or to an installed package, and not to the user."""
+    path = Path(file)
+    packaged = "site-packages" in path.parts or "dist-packages" in path.parts
+    return packaged or any(path.is_relative_to(folder) for folder in _STANDARD_LIBRARY)
+
+
+def distrust_bytecode() -> None:
+    """Compile the user's modules afresh. A cached .pyc misses an edit of equal length within the same second."""
+    cached = importlib.machinery.SourceFileLoader.get_code
+
+    def get_code(loader: Any, name: str) -> Any:
+        if is_installed(loader.path):
+            return cached(loader, name)
+        return loader.source_to_code(loader.get_data(loader.path), loader.path)
+
+    importlib.machinery.SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+
+
+def add_to_path(*folders: Path) -> None:
+    """Search these folders first. But a user's random.py must not hide the standard library's."""
+    standard = [entry for entry in sys.path if entry and is_installed(entry) and "-packages" not in entry]
+    sys.path[:] = [*standard, *map(str, folders), *(entry for entry in sys.path if entry not in standard)]
+
+
+def load_file(path: Path) -> Any:
+    """The module in a file. It gets its own name if that leads to it, so that other processes can import it."""
+    found = importlib.util.find_spec(path.stem) if "." not in path.stem else None
+    if found and found.origin and Path(found.origin).resolve() == path.resolve():
+        return importlib.import_module(path.stem)
+    loader = importlib.machinery.SourceFileLoader(f"mdscheck_target_{path.stem}", str(path.resolve()))
+    spec = importlib.util.spec_from_loader(loader.name, loader)
+    assert spec
+    module = sys.modules[loader.name] = importlib.util.module_from_spec(spec)
+    loader.exec_module(module)
+    return module
 
 
 def load(kind: str, source: str, name: str) -> Any:
@@ -142,17 +198,12 @@ def load(kind: str, source: str, name: str) -> Any:
         sys.path[:], pickled = pickle.loads(Path(source).read_bytes())
         return pickle.loads(pickled)
     if kind == "module":
-        sys.path.insert(0, str(Path.cwd()))
+        add_to_path(Path.cwd())
         module = importlib.import_module(source)
     else:
-        path = Path(source)
         if kind == "file":
-            sys.path[:0] = [str(path.resolve().parent), str(Path.cwd())]
-        module = types.ModuleType(f"mdscheck_target_{path.stem}")
-        module.__file__ = str(path.resolve())
-        sys.modules[module.__name__] = module
-        # Compiled afresh, because a cached .pyc can miss an edit made within the same second.
-        exec(compile(path.read_bytes(), source, "exec"), vars(module))
+            add_to_path(Path(source).resolve().parent, Path.cwd())
+        module = load_file(Path(source))
     target = functools.reduce(getattr, name.split("."), module)
     return target() if isinstance(target, type) else target
 
@@ -167,6 +218,8 @@ def serve(kind: str, source: str, name: str, operation: str, signatures_as_json:
     sys.stdout = sys.stderr
     faulthandler.enable()
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != Path(__file__).resolve().parent]
+
+    distrust_bytecode()
 
     served: dict[str, Any] = {}
     for line in requests:

@@ -106,6 +106,7 @@ class Hello(msgspec.Struct, frozen=True, omit_defaults=True):
     language: str = ""
     snippets: dict[str, str] = {}
     provenance: str = ""
+    fingerprint: str = ""
 
     def __post_init__(self) -> None:
         if self.protocol != PROTOCOL:

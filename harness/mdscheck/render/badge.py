@@ -38,8 +38,12 @@ def _message(report: Report, tone: str) -> str:
         return f"{words.conforming(report)} conform"
     target = report.targets[0]
     if tone == "fail" and target.baseline is not None:
-        return "new failures" if any(target.unaccepted()) else "stale baseline"
-    return {"known": "known failures", "incomplete": "incomplete"}.get(tone) or words.verdict(target)
+        if any(target.unaccepted()):
+            return "new failures"
+        return "lost coverage" if target.lost else "stale baseline"
+    if tone == "incomplete" or (tone == "known" and target.verdict == "incomplete"):
+        return "incomplete"
+    return f"known failures {words.scope(target)}" if tone == "known" else words.verdict(target)
 
 
 def _width(text: str) -> int:

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from mdscheck.render import words
-from mdscheck.report import Report
+from mdscheck.report import VERDICT_WORDS, Report
 from mdscheck.results.comparison import Block, Cell, Comparison, Profile, compare
 from mdscheck.support.output import one_line, plural
 
@@ -98,7 +98,7 @@ def _verdicts(comparison: Comparison) -> Iterator[str]:
             [
                 str(place),
                 standing.label if version in standing.label else f"{standing.label} {version}",
-                words.verdict(target),
+                VERDICT_WORDS[target.verdict],
                 f"{standing.tally.must:,}",
                 f"{standing.tally.should:,}",
                 words.digits(standing.main),
@@ -106,7 +106,8 @@ def _verdicts(comparison: Comparison) -> Iterator[str]:
                 words.seconds(target.seconds),
             ]
         )
-        notes += [f"{standing.label}: {note}." for note in (words.gate(target), words.shards(target)) if note]
+        facts = filter(None, [f"judged {words.scope(target)}", words.gate(target), words.shards(target)])
+        notes.append(f"{standing.label}: {'; '.join(facts)}.")
     room = _WIDTH - max(map(len, _table([[row[0], "", *row[2:]] for row in rows], "><<>>><>")))
     yield from _table(
         [[row[0], _shortened(row[1], max(room, _LEAST_LABEL_WIDTH)), *row[2:]] for row in rows], "><<>>><>"
@@ -200,7 +201,7 @@ def _disputes(comparison: Comparison) -> Iterator[str]:
         yield from _wrapped(words.right(dispute), "    right     ")
         yield from _wrapped(dispute.example, "    smallest  ")
     if rest := comparison.disputes[_DISPUTES:]:
-        cases = plural(rest[0].count, "case")
+        cases = plural(max(dispute.count for dispute in rest), "case")
         yield f"  And {plural(len(rest), 'cause')} of at most {cases}; --html and --markdown list them."
 
 

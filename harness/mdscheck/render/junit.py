@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from mdscheck.render import words
-from mdscheck.report import Check, Finding, Report, Result, TargetReport
+from mdscheck.report import Check, Finding, Report, Result, Severity, TargetReport
 from mdscheck.results.comparison import labels
 from mdscheck.support.output import one_line, printable
 
@@ -41,13 +41,20 @@ def _suite(root: Element, label: str, target: TargetReport) -> None:
         if value:
             _add(properties, "property", name=name, value=value)
 
-    if target.verdict == "incomplete":
-        test = _add(suite, "testcase", classname=f"{label}.run", name="every shard is present")
-        _add(test, "failure", type="incomplete", message=f"no verdict: {words.shards(target)}")
+    if target.gate == "incomplete":
+        name = "every shard is present" if target.missing_shards else "enough cases are judged"
+        test = _add(suite, "testcase", classname=f"{label}.run", name=name)
+        _add(test, "failure", type="incomplete", message=one_line(words.shortfall(target)))
+    for loss in target.lost:
+        test = _add(suite, "testcase", classname=f"{label}.baseline", name=loss)
+        _add(test, "failure", words.UPDATE, type="lost", message=f"lost coverage: {loss}")
     for stale in target.stale:
         test = _add(suite, "testcase", classname=f"{label}.baseline", name=f"{stale.case} {stale.requirement}")
         _add(test, "failure", words.UPDATE, type="stale", message=f"stale baseline entry: {stale.why}")
     findings = {finding.cause: finding for finding in target.findings}
+    for place, finding in enumerate(target.findings, 1):
+        said = "; ".join(filter(None, [f"{finding.level} {finding.operation}: {finding.title}", words.harm(finding)]))
+        _add(properties, "property", name=f"finding.{place}", value=one_line(said))
     for result in target.results:
         classname = f"{label}.{result.operation}"
         test = _add(suite, "testcase", classname=classname, name=result.case, time=f"{result.seconds:.3f}")
@@ -61,20 +68,20 @@ def _suite(root: Element, label: str, target: TargetReport) -> None:
 
 def _outcome(test: Element, target: TargetReport, result: Result, findings: dict[str, Finding]) -> None:
     failures = result.failures()
-    deciding = [check for check in failures if target.decides(check)]
-    new = [check for check in deciding if not check.known]
+    deciding = [check for check in failures if target.decides(check) or target.is_newer(check)]
+    new = [check for check in deciding if target.gates(check) and not check.known]
     if deciding:
         first = (new or deciding)[0]
         found = findings.get(first.cause)
-        message = one_line(f"{found.title}: {first.detail}" if found else first.detail)
+        message = one_line(f"{found.title}: {words.detail(first)}" if found else words.detail(first))
         if new:
             advice = [found.evidence, found.fix, words.command(found, result.case)] if found else []
             body = "\n".join(filter(None, [*map(_line, failures), *advice]))
             _add(test, "failure", body, type=first.requirement, message=message)
         else:
-            _add(test, "skipped", message=f"known failure: {message}")
+            _add(test, "skipped", message=f"{'known failure' if first.known else words.NEWER.lower()}: {message}")
     elif not result.judged:
-        _add(test, "skipped", message=one_line(result.checks[0].detail if result.checks else ""))
+        _add(test, "skipped", message=one_line(result.excuse))
     elif failures:
         _add(test, "system-out", "\n".join(map(_line, failures)))
     if new and result.log:
@@ -83,4 +90,4 @@ def _outcome(test: Element, target: TargetReport, result: Result, findings: dict
 
 def _line(check: Check) -> str:
     known = " (known)" if check.known else ""
-    return f"{check.level} {check.requirement}{known}: {check.detail}"
+    return f"{check.level} {check.requirement}{known}, {words.severity(Severity.of(check))}: {check.detail}"

@@ -118,6 +118,8 @@ def finding(found: Finding, language: str = "", depth: int = 3) -> str:
         f"- Smallest case: {code(found.smallest)}: {escape(found.detail)}",
         f"- Fails: {', '.join(map(code, found.requirements[:_REQUIREMENTS]))}",
     ]
+    if harm := words.harm(found):
+        facts.insert(0, f"- At worst: {escape(harm)}")
     if found.fix:
         facts.append(f"- Fix: {escape(found.fix)}")
     blocks = [f"{'#' * depth} {title}", escape(found.evidence), "\n".join(facts)]
@@ -187,6 +189,16 @@ def _changes(standing: Standing, prefix: str) -> Iterator[str]:
         yield f"## {prefix}Stale baseline entries"
         yield escape(words.UPDATE)
         yield table(["Case", "Requirement", "Why"], ([s.case, s.requirement, s.why] for s in target.stale))
+    if target.lost:
+        yield f"## {prefix}Lost coverage"
+        yield "\n".join(f"- {escape(loss)}" for loss in target.lost[:_ROWS])
+        yield escape(words.UPDATE)
+    if target.gate == "incomplete":
+        yield escape(words.shortfall(target))
+    if note := words.newer_edition(target):
+        yield f"## {prefix}{words.NEWER}"
+        yield escape(note)
+        yield from (finding(found, target.language) for found in words.newer_findings(target))
 
 
 def _findings(standing: Standing, heading: str) -> Iterator[str]:
@@ -201,9 +213,9 @@ def _findings(standing: Standing, heading: str) -> Iterator[str]:
         accepted = "are accepted by the baseline or " if target.baseline is not None else ""
         yield f"These {accepted}do not decide the verdict:"
         yield table(
-            ["Level", "Operation", "Finding", "Cases", "Smallest case", "Fix"],
-            ([f.level, f.operation, f.title, f"{f.count:,}", f.smallest, f.fix] for f in others),
-            "<<<>",
+            ["Level", "Operation", "Finding", "At worst", "Cases", "Smallest case", "Fix"],
+            ([f.level, f.operation, f.title, words.harm(f), f"{f.count:,}", f.smallest, f.fix] for f in others),
+            "<<<<>",
         )
 
 

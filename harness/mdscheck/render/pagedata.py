@@ -83,7 +83,7 @@ def _result(result: Result, findings: dict[str, Finding], pool: _Pool) -> list[A
     failures = result.failures()
     passes = tuple(pool[check.requirement] for check in result.checks if check.status == "pass")
     others = tuple(
-        pool[pool[c.requirement], c.level, c.status, c.known, pool[c.detail], pool[c.cause], c.ratio, c.limit]
+        pool[pool[c.requirement], c.level, c.status, c.known, pool[words.detail(c)], pool[c.cause], c.ratio, c.limit]
         if c.status == "fail"
         else pool[pool[c.requirement], c.level, c.status, False, pool[c.detail]]
         for c in result.checks
@@ -96,6 +96,7 @@ def _result(result: Result, findings: dict[str, Finding], pool: _Pool) -> list[A
         result.digits,
         pool[passes],
         pool[others],
+        int(result.judged),
     ]
     if failures:
         found = findings.get(failures[0].cause)

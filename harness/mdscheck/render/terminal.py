@@ -15,6 +15,7 @@ _INDENT = " " * 8
 _LISTED = 10
 _SKIP_REASONS = 3
 _ALSO = 4
+_GATE_WORDS = {"pass": "passes", "fail": "FAILS", "incomplete": "no verdict"}
 
 
 def field(label: str, value: str, *, wrap: bool = True, indent: str = _INDENT) -> str:
@@ -43,23 +44,29 @@ def _target(standing: Standing, *, verbose: bool) -> Iterator[str]:
     target = standing.target
     yield f"{one_line(target.title)}   {words.verdict(target)}"
     yield from _summary(standing)
-    findings = target.findings
     if target.baseline is not None:
         yield ""
-        yield f"baseline {one_line(target.baseline)}: {'passes' if target.passed else 'FAILS'}"
+        yield f"baseline {one_line(target.baseline)}: {_GATE_WORDS[target.gate]}"
         yield f"{plural(standing.tally.known, 'case')} with known failures; {words.gate(target)}"
         yield from _stale(target)
-        findings = findings if verbose else words.new_findings(target)
+    findings = words.new_findings(target)
+    if verbose or target.baseline is None:
+        findings += words.other_findings(target)
     for finding in findings:
         yield ""
         yield from _finding(finding, target, verbose=verbose)
+    if note := words.newer_edition(target):
+        yield f"\n{words.NEWER}\n{textwrap.fill(note, WIDTH)}"
+        for finding in words.newer_findings(target):
+            yield ""
+            yield from _finding(finding, target, verbose=verbose)
     if findings and not verbose:
         yield "\n--verbose lists every failing case, with code that reproduces each finding."
 
 
 def _summary(standing: Standing) -> Iterator[str]:
     target = standing.target
-    yield words.tally(standing)
+    yield textwrap.fill(words.tally(standing), WIDTH)
     checks = (check for result in target.results for check in result.checks if check.level == "MUST")
     rated = [check for check in checks if check.ratio and check.limit and check.limit > 1]
     if rated and not standing.tally.must:
@@ -72,7 +79,7 @@ def _summary(standing: Standing) -> Iterator[str]:
     for declared, operations in users.items():
         yield one_line(f"declared for {', '.join(operations)}: {declared}")
     for reason, count in standing.tally.skipped.most_common(_SKIP_REASONS):
-        yield f"skipped {count:,}: {one_line(reason)}"
+        yield f"not judged, {count:,}: {one_line(reason)}"
     if target.provenance:
         yield textwrap.fill(one_line(target.provenance, 1000), WIDTH)
 
@@ -82,7 +89,8 @@ def _stale(target: TargetReport) -> Iterator[str]:
         yield f"{_INDENT}{one_line(entry.case)}  {one_line(entry.requirement)}  {one_line(entry.why)}"
     if len(target.stale) > _LISTED:
         yield f"{_INDENT}and {len(target.stale) - _LISTED:,} more"
-    if target.stale:
+    yield from (f"{_INDENT}{one_line(loss)}" for loss in target.lost)
+    if target.stale or target.lost:
         yield words.UPDATE
 
 
@@ -93,6 +101,8 @@ def _finding(finding: Finding, target: TargetReport, *, verbose: bool) -> Iterat
     yield f"{finding.level:<8}{title:<{WIDTH - 10 - len(count)}}  {count}"
     if finding.evidence:
         yield field("", finding.evidence)
+    if harm := words.harm(finding):
+        yield field("at worst", harm)
     yield field("smallest", finding.smallest, wrap=False)
     yield field(" ", finding.detail)
     failing = [
@@ -113,4 +123,4 @@ def _finding(finding: Finding, target: TargetReport, *, verbose: bool) -> Iterat
         if finding.reproducer:
             yield field("reproduce", finding.reproducer, wrap=False)
         for result, check in failing:
-            yield f"{_INDENT}- {one_line(result.case)}  {one_line(check.requirement)}: {one_line(check.detail)}"
+            yield f"{_INDENT}- {one_line(result.case)}  {one_line(check.requirement)}: {one_line(words.detail(check))}"

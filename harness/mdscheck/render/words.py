@@ -1,16 +1,30 @@
 """The phrases that every format uses, so that they all say the same. Each format escapes them."""
 
-import shlex
+import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
 
-from mdscheck.report import VERDICT_WORDS, Check, Declared, Finding, Report, Result, TargetReport, prominence, smallness
+from mdscheck.report import (
+    EDITION,
+    VERDICT_WORDS,
+    Check,
+    Declared,
+    Finding,
+    Report,
+    Result,
+    Severity,
+    TargetReport,
+    prominence,
+    smallness,
+    worst,
+)
 from mdscheck.results.comparison import ORDINARY_SCALE, Profile, Standing
 from mdscheck.results.disagreements import Dispute, Split
 from mdscheck.results.tally import Tally
+from mdscheck.support import shell
 from mdscheck.support.output import one_line, plural
 
 Tone = Literal["pass", "fail", "known", "incomplete"]
@@ -19,9 +33,12 @@ MEASURES = (
     f"Correct digits: the median over ordinary cases (scale within 2^±{ORDINARY_SCALE}) of the fewest in any "
     "check. Working range: the tested scales around 1 that all get right answers."
 )
-UPDATE = "Run again with --update-baseline to drop the stale entries, and commit the file."
+NEWER = "Only in a newer edition"
+UPDATE = "If that is intended, run again with --update-baseline, and commit the file."
 
 _LISTED_SHARDS = 50
+_BEYOND_MEASURE = 1e100
+"""An error this large stands for an infinite one, such as that of a list of the wrong length."""
 
 
 def sentence(text: str) -> str:
@@ -30,15 +47,44 @@ def sentence(text: str) -> str:
 
 
 def tone(target: TargetReport) -> Tone:
-    """``known``: the target does not conform, but the baseline accepts every failure."""
-    if target.verdict == "incomplete":
-        return "incomplete"
-    return "fail" if not target.passed else "known" if target.verdict == "fail" else "pass"
+    """``known``: the target passes its gate, although it is not shown to conform."""
+    if target.gate != "pass":
+        return target.gate
+    return "pass" if target.verdict == "pass" else "known"
+
+
+def scope(target: TargetReport) -> str:
+    """What a verdict speaks for, as in "for n ≤ 40". It holds no text from the target."""
+    used = {result.operation for result in target.results}
+    declared = {key for name, conventions in target.conventions.items() if name in used for key in conventions}
+    parts = [f"for n ≤ {Tally.of(target).largest_n:,}"]
+    if "precision" in declared:
+        parts.append("in single precision")
+    if declared & {"tolerance", "oversampling"}:
+        parts.append("as an approximation")
+    if target.partial or len(target.shards) < target.shard_count:
+        parts.append("on selected cases")
+    return ", ".join(parts)
 
 
 def verdict(target: TargetReport) -> str:
-    """Whether the target conforms, in words."""
-    return VERDICT_WORDS[target.verdict] + (" (strict)" if target.strict else "")
+    """Whether the target conforms and within what scope, in words."""
+    said = VERDICT_WORDS[target.verdict]
+    if target.verdict != "incomplete":
+        said += f" {scope(target)}" if target.verdict == "pass" else f", judged {scope(target)}"
+    return f"{said} (strict)" if target.strict else said
+
+
+def shortfall(target: TargetReport) -> str:
+    """Why a run has no verdict."""
+    if target.missing_shards:
+        absent = ", ".join(map(str, target.missing_shards[:_LISTED_SHARDS]))
+        return f"{target.title} has no verdict: of {target.shard_count} shards, {absent} missing"
+    counts = Tally.of(target)
+    why = "".join(f"; {reason}" for reason, _ in counts.skipped.most_common(1))
+    if not counts.judged:
+        return f"{target.title} has no verdict: it skips every selected case{why}"
+    return f"{target.title} has no verdict: only {counts.judged:,} of {len(target.results):,} cases were judged{why}"
 
 
 def gate(target: TargetReport) -> str:
@@ -47,10 +93,49 @@ def gate(target: TargetReport) -> str:
         return ""
     parts = []
     if new := Tally.of(target).new:
-        parts.append(plural(new, "newly failing case"))
+        parts.append(plural(new, "case with a new or worse failure", "cases with new or worse failures"))
     if target.stale:
         parts.append(plural(len(target.stale), "stale baseline entry", "stale baseline entries"))
+    if target.lost:
+        parts.append("lost coverage")
     return " and ".join(parts) or "no new failures"
+
+
+def harm(finding: Finding) -> str:
+    """How bad a finding is at worst. Empty for a SHOULD that measures nothing."""
+    if finding.impact == "no-answer":
+        return "no answer"
+    if finding.error is None:
+        return "wrong" if finding.level == "MUST" else ""
+    return f"{finding.impact}, {_off_by(finding.error)}"
+
+
+def severity(how_bad: Severity) -> str:
+    """A failure's kind, with its error if it has one."""
+    return how_bad.kind if how_bad.error is None else f"{how_bad.kind}, {_off_by(how_bad.error)}"
+
+
+def _off_by(error: float) -> str:
+    return f"off by {error:.2g}" if error < _BEYOND_MEASURE else "off beyond measure"
+
+
+def detail(check: Check) -> str:
+    """What a check found and, if it has got worse, what it was."""
+    if check.was is None:
+        return check.detail
+    return f"now {severity(Severity.of(check))}; it was {severity(check.was)}: {check.detail}"
+
+
+def newer_edition(target: TargetReport) -> str:
+    """What heads the part of a run that its baseline or recording is too old to decide. Empty if there is none."""
+    short = target.falls_short(EDITION) and not target.falls_short(target.gate_edition)
+    if not (target.eased or short or newer_findings(target)):
+        return ""
+    source = "recording" if target.edition == target.gate_edition and target.edition < EDITION else "baseline"
+    said = f"The {source} is of edition {target.gate_edition} of the suite. This decides nothing until it is updated."
+    if target.eased:
+        said += f" {plural(len(target.eased), 'listed failure is', 'listed failures are')} no longer found."
+    return f"{said} Too few cases are judged for a verdict." if short else said
 
 
 def shards(target: TargetReport) -> str:
@@ -76,15 +161,13 @@ def headline(report: Report) -> str:
 def tally(standing: Standing) -> str:
     """A target's counts of cases, as a sentence."""
     target, counts = standing.target, standing.tally
-    skipped = counts.skipped.total()
     parts = [
-        f"{plural(counts.judged, 'case')} judged in {seconds(target.seconds)}",
+        f"{counts.judged:,} of {plural(len(target.results), 'case')} judged in {seconds(target.seconds)}",
         f"{counts.must:,} failing a MUST",
         f"{counts.should:,} failing a SHOULD",
-        f"{skipped:,} skipped" if skipped else "",
         shards(target),
     ]
-    return ", ".join(filter(None, parts)) + "."
+    return f"{', '.join(filter(None, parts))}. Operations: {one_line(', '.join(standing.profiles)) or 'none'}."
 
 
 def seconds(value: float) -> str:
@@ -157,36 +240,50 @@ def camps(split: Split) -> str:
 
 
 def command(finding: Finding, case: str) -> str:
-    """The finding's command, for another of its cases."""
-    smallest, other = (f" {shlex.quote(name)}" for name in (finding.smallest, case))
+    """The finding's command, for another of its cases. It is quoted for the shell of the machine that ran it."""
+    platform = "win32" if f' "{finding.smallest}"' in finding.command else sys.platform
+    if f" '{finding.smallest}'" in finding.command:
+        platform = "linux"
+    smallest, other = (f" {shell.quote(name, platform)}" for name in (finding.smallest, case))
     return finding.command.replace(smallest, other, 1)
 
 
 def new_findings(target: TargetReport) -> list[Finding]:
-    """The findings, narrowed to the failures that decide the verdict and that no baseline accepts."""
+    """The findings, narrowed to the failures that fail the gate."""
+    return _narrowed(target, lambda check: target.gates(check) and not check.known)
+
+
+def newer_findings(target: TargetReport) -> list[Finding]:
+    """The findings, narrowed to the failures that only a newer edition finds."""
+    return _narrowed(target, target.is_newer)
+
+
+def other_findings(target: TargetReport) -> list[Finding]:
+    """The findings, narrowed to the failures that are accepted, or are of a level that does not decide."""
+    return _narrowed(target, lambda check: check.known or not (target.gates(check) or target.is_newer(check)))
+
+
+def _narrowed(target: TargetReport, keep: Callable[[Check], bool]) -> list[Finding]:
     causes: dict[str, list[tuple[Result, Check]]] = defaultdict(list)
-    for result, check in target.unaccepted():
-        causes[check.cause].append((result, check))
+    for result in target.results:
+        for check in filter(keep, result.failures()):
+            causes[check.cause].append((result, check))
     narrowed = []
     for finding in target.findings:
         if failures := causes.get(finding.cause):
             result, check = min(failures, key=lambda failure: smallness(failure[0]))
+            impact, error = worst(failed for _, failed in failures)
             narrowed.append(
                 replace(
                     finding,
                     count=len({failed.case for failed, _ in failures}),
                     requirements=sorted({failed.requirement for _, failed in failures}),
                     smallest=result.case,
-                    detail=check.detail,
+                    detail=detail(check),
+                    impact=impact,
+                    error=error,
                     reproducer=finding.reproducer if result.case == finding.smallest else "",
                     command=command(finding, result.case),
                 )
             )
     return sorted(narrowed, key=prominence)
-
-
-def other_findings(target: TargetReport) -> list[Finding]:
-    """The findings that have a failure which is accepted, or which does not decide the verdict."""
-    failures = (check for result in target.results for check in result.failures())
-    causes = {check.cause for check in failures if check.known or not target.decides(check)}
-    return [finding for finding in target.findings if finding.cause in causes]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations, zip_longest
 
-from mdscheck.report import Declared, Freedom, Result, TargetReport, smallness
+from mdscheck.report import BY_HARM, Declared, Freedom, Result, TargetReport, prominence, smallness
 from mdscheck.results.scaling import is_refused, is_wrong, outcome
 
 Targets = Mapping[str, TargetReport]
@@ -78,7 +78,7 @@ def _shared_cases(targets: Targets) -> list[dict[str, Result]]:
     cases: dict[str, dict[str, Result]] = defaultdict(dict)
     for label, target in targets.items():
         for result in target.results:
-            if result.judged:
+            if result.asked:
                 cases[result.case][label] = result
     shared = (results for results in cases.values() if len(results) > 1)
     return sorted(shared, key=lambda results: smallness(next(iter(results.values()))))
@@ -89,7 +89,7 @@ def _acceptable(result: Result) -> bool:
 
 
 def disputes(targets: Targets) -> tuple[Dispute, ...]:
-    """One for each cause of a MUST failure that another target avoids, the commonest first."""
+    """One for each cause of a MUST failure that another target avoids, the most harmful first."""
     titles = {finding.cause: finding.title for target in targets.values() for finding in target.findings}
     wrong: dict[str, Counter[str]] = defaultdict(Counter)
     cases: dict[str, dict[str, tuple[Result, list[str]]]] = defaultdict(dict)
@@ -108,6 +108,8 @@ def disputes(targets: Targets) -> tuple[Dispute, ...]:
                 for cause in dict.fromkeys(check.cause or check.requirement for check in failed):
                     wrong[cause][label] += 1
                     cases[cause].setdefault(results[label].case, (results[label], right))
+    findings = sorted((one for target in targets.values() for one in target.findings), key=prominence, reverse=True)
+    harms = {finding.cause: BY_HARM.index(finding.impact) for finding in findings}
     found = []
     for cause, members in cases.items():
         example, right = next(iter(members.values()))
@@ -124,7 +126,7 @@ def disputes(targets: Targets) -> tuple[Dispute, ...]:
                 tuple(right),
             )
         )
-    return tuple(sorted(found, key=lambda dispute: (-dispute.count, dispute.cause)))
+    return tuple(sorted(found, key=lambda dispute: (harms.get(dispute.cause, 0), -dispute.count, dispute.cause)))
 
 
 def variations(targets: Targets) -> tuple[Variation, ...]:

@@ -1,9 +1,11 @@
 """Reports of earlier schema versions, brought up to the current one."""
 
+from typing import Any
+
 import msgspec
 from msgspec.structs import replace
 
-from mdscheck.report import SCHEMA_VERSION, Check, Reason, Report
+from mdscheck.report import SCHEMA_VERSION, Check, Reason, Report, Severity, TargetReport, prominence, worst
 
 _REASONS_BY_WORDING = {
     "refused:": Reason.REFUSED,
@@ -26,16 +28,41 @@ _LATER_CALL = "the first answer is right, and the second is not: "
 
 def from_version_1(text: str) -> Report:
     """The report that this JSON holds. Raises `msgspec.DecodeError` if it is none."""
-    report = msgspec.convert(msgspec.json.decode(text) | {"schema_version": SCHEMA_VERSION}, Report)
-    targets = [
-        replace(target, results=[replace(one, checks=list(map(_typed, one.checks))) for one in target.results])
-        for target in report.targets
+    data = msgspec.json.decode(text) | {"schema_version": SCHEMA_VERSION}
+    targets = msgspec.convert(data, _Outline).targets
+    data["targets"] = [
+        target | {"edition": 1, "findings": [one | {"impact": "wrong"} for one in _findings(target)]}
+        for target in targets
     ]
-    return replace(report, targets=targets)
+    report = msgspec.convert(data, Report)
+    return replace(report, targets=[_target(target) for target in report.targets])
+
+
+class _Outline(msgspec.Struct):
+    targets: list[dict[str, Any]]
+
+
+def _findings(target: dict[str, Any]) -> list[dict[str, Any]]:
+    return msgspec.convert(target.get("findings", []), list[dict[str, Any]])
+
+
+def _target(target: TargetReport) -> TargetReport:
+    results = [replace(result, checks=[_typed(check) for check in result.checks]) for result in target.results]
+    failures = [check for result in results for check in result.failures()]
+    findings = []
+    for finding in target.findings:
+        impact, error = worst([check for check in failures if check.cause == finding.cause] or [finding])
+        findings.append(replace(finding, impact=impact, error=error))
+    return replace(target, results=results, findings=sorted(findings, key=prominence))
 
 
 def _typed(check: Check) -> Check:
-    return replace(check, reason=_reason(check), call=2 if check.detail.startswith(_LATER_CALL) else 1)
+    check = replace(check, reason=_reason(check), call=2 if check.detail.startswith(_LATER_CALL) else 1)
+    if check.status != "fail":
+        return check
+    # No correct digit says only that the error is 1 or more.
+    check = replace(check, error=float(f"{10 ** -abs(check.digits):.2g}") if check.digits else None)
+    return replace(check, impact="inexact" if check.rule == "accuracy" else Severity.of(check).impact)
 
 
 def _reason(check: Check) -> Reason | None:

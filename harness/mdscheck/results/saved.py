@@ -1,8 +1,7 @@
-"""Saved reports: reading, merging the shards of a run, and telling what changed between two."""
+"""Saved reports: reading them, and merging the shards of a run."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -11,18 +10,19 @@ from msgspec.structs import replace
 from mdscheck.errors import MdscheckError
 from mdscheck.report import (
     SCHEMA_VERSION,
-    Check,
     Finding,
     Report,
+    Result,
     TargetReport,
     prominence,
     smallness,
-    verdict,
+    worst,
 )
 from mdscheck.results import migration
 from mdscheck.support.output import read_text
 
 MAX_BYTES = 1 << 30
+MAX_SHARDS = 9999
 
 
 class _Versioned(msgspec.Struct):
@@ -43,6 +43,8 @@ def load(path: str | Path) -> Report:
         raise MdscheckError(f"{path}: not an mdscheck report: {error}") from None
     if not report.targets:
         raise MdscheckError(f"{path}: the report has no targets")
+    if any(not 1 <= target.shard_count <= MAX_SHARDS for target in report.targets):
+        raise MdscheckError(f"{path}: a run has from 1 to {MAX_SHARDS:,} shards")
     return report
 
 
@@ -62,97 +64,64 @@ def merge(reports: Sequence[Report]) -> Report:
     whole = side_by_side(reports)
     runs: dict[object, list[TargetReport]] = defaultdict(list)
     for index, target in enumerate(whole.targets):
-        runs[target.title if target.shard_count > 1 else index].append(target)
+        runs[(target.title, target.spec) if target.shard_count > 1 else index].append(target)
     return replace(whole, targets=[_joined(parts) for parts in runs.values()])
+
+
+def _settings(part: TargetReport) -> dict[str, object]:
+    """What the shards of one run share. Machines of one CI pool can differ in Python's last version number."""
+    python = part.libraries.get("python", "").split(".")[:2]
+    return {
+        "edition of the suite": part.edition,
+        "cases": part.selection,
+        "number of shards": part.shard_count,
+        "--strict": part.strict,
+        "conventions": part.conventions,
+        "the target's source": part.fingerprint,
+        "libraries": part.libraries | {"python": python},
+        "the baseline's edition": part.baseline_edition,
+    }
 
 
 def _joined(parts: list[TargetReport]) -> TargetReport:
     first = parts[0]
     if first.shard_count == 1:
         return first
-    settings = {
-        "cases": "selection",
-        "number of shards": "shard_count",
-        "--strict": "strict",
-        "conventions": "conventions",
-    }
-    for words, name in settings.items():
-        if any(getattr(part, name) != getattr(first, name) for part in parts):
-            raise MdscheckError(f"the shards of {first.title} are not of one run: they differ in {words}")
+    for name, value in _settings(first).items():
+        if any(_settings(part)[name] != value for part in parts):
+            raise MdscheckError(f"the shards of {first.title} are not of one run: they differ in {name}")
     shards = sorted(shard for part in parts for shard in part.shards)
     if repeated := [shard for shard in shards if shards.count(shard) > 1]:
         raise MdscheckError(f"shard {repeated[0]}/{first.shard_count} of {first.title} is given twice")
     results = sorted((result for part in parts for result in part.results), key=lambda result: result.order)
-    sizes = {result.case: smallness(result) for result in results}
-    causes: dict[str, list[Finding]] = defaultdict(list)
-    for finding in (finding for part in parts for finding in part.findings):
-        causes[finding.cause].append(finding)
-    findings = [
-        replace(
-            min(same, key=lambda finding: sizes.get(finding.smallest, (True,))),
-            count=sum(finding.count for finding in same),
-            requirements=sorted({requirement for finding in same for requirement in finding.requirements}),
-        )
-        for same in causes.values()
-    ]
-    outcome = verdict(results, strict=first.strict)
     return replace(
         first,
-        verdict=outcome if len(shards) == first.shard_count else "incomplete",
         shards=tuple(shards),
+        missing_shards=tuple(shard for shard in range(1, first.shard_count + 1) if shard not in shards),
         seconds=sum(part.seconds for part in parts),
-        stale=list(dict.fromkeys(stale for part in parts for stale in part.stale)),
-        findings=sorted(findings, key=prominence),
+        stale=list(dict.fromkeys(entry for part in parts for entry in part.stale)),
+        eased=[entry for part in parts for entry in part.eased],
+        lost=list(dict.fromkeys(loss for part in parts for loss in part.lost)),
+        findings=_joined_findings([finding for part in parts for finding in part.findings], results),
         results=results,
-    )
+    ).concluded()
 
 
-@dataclass(frozen=True)
-class Difference:
-    """What changed for one target. A change is a case and the check that fails on one side only."""
-
-    old: TargetReport
-    new: TargetReport
-    broke: list[tuple[str, Check]]
-    mended: list[tuple[str, Check]]
-    added: list[str]
-    dropped: list[str]
-
-    @property
-    def regressed(self) -> bool:
-        """Whether something broke that decides the newer report's verdict."""
-        return any(self.new.decides(check) for _, check in self.broke)
-
-
-def diff(old: Report, new: Report) -> list[Difference]:
-    """Targets are paired by name, unless each report has just one."""
-    if len(old.targets) == len(new.targets) == 1:
-        return [_difference(old.targets[0], new.targets[0])]
-    waiting = list(old.targets)
-    found = []
-    for target in new.targets:
-        if before := next((other for other in waiting if other.name == target.name), None):
-            waiting.remove(before)
-            found.append(_difference(before, target))
-    if not found:
-        raise MdscheckError("the two reports have no target in common")
-    return found
-
-
-def _difference(old: TargetReport, new: TargetReport) -> Difference:
-    before, after = ({result.case: result for result in target.results if result.judged} for target in (old, new))
-    shared = [case for case in after if case in before]
-    if not shared:
-        raise MdscheckError(f"the reports on {old.title} and {new.title} have no case in common")
-    broke, mended = [], []
-    for case in shared:
-        failed_before = {check.requirement for check in before[case].failures()}
-        failed_after = {check.requirement for check in after[case].failures()}
-        broke += [(case, check) for check in after[case].failures() if check.requirement not in failed_before]
-        # A failure that gives way to a crash is hidden, and not mended.
-        reached = {check.requirement for check in after[case].checks if check.status == "pass"}
-        mended += [
-            (case, check) for check in before[case].failures() if check.requirement in reached or not failed_after
-        ]
-    added, dropped = ([case for case in one if case not in other] for one, other in ((after, before), (before, after)))
-    return Difference(old, new, broke, mended, added, dropped)
+def _joined_findings(findings: list[Finding], results: list[Result]) -> list[Finding]:
+    sizes = {result.case: smallness(result) for result in results}
+    causes: dict[str, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        causes[finding.cause].append(finding)
+    joined = []
+    for same in causes.values():
+        impact, error = worst(same)
+        joined.append(
+            replace(
+                min(same, key=lambda finding: sizes.get(finding.smallest, (True,))),
+                count=sum(finding.count for finding in same),
+                requirements=sorted({requirement for finding in same for requirement in finding.requirements}),
+                impact=impact,
+                error=error,
+            )
+        )
+    return sorted(joined, key=prominence)

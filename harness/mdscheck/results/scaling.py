@@ -57,13 +57,13 @@ def is_refused(result: Result) -> bool:
 
 def outcome(result: Result) -> Outcome | None:
     """None if the input is invalid, or if the checks left the answer undecided."""
-    if not result.judged or result.checks[0].rule == "refuses-invalid":
+    if not result.asked or result.checks[0].rule == "refuses-invalid":
         return None
     if is_refused(result):
         return "refused"
     if is_wrong(result):
         return "wrong"
-    undecided = result.digits is None and any(check.status == "skip" for check in result.checks)
+    undecided = result.unchecked or (result.digits is None and any(c.status == "skip" for c in result.checks))
     return None if undecided else "right"
 
 

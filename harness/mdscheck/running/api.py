@@ -11,10 +11,12 @@ from mdscheck.judging.selection import Paths, Suite, in_shard, parse_shard
 from mdscheck.judging.trial import Trial
 from mdscheck.operations import requirements
 from mdscheck.report import Report, Requirement, TargetReport
-from mdscheck.running import baseline as baselines
+from mdscheck.running.baseline import file, gate
+from mdscheck.running.baseline.update import update
 from mdscheck.running.runner import Progress, started
 from mdscheck.support import version
 from mdscheck.support.defaults import TIMEOUT
+from mdscheck.support.destinations import Destinations, check_destinations
 from mdscheck.support.output import write
 from mdscheck.targets.replay import Call, recording
 
@@ -32,18 +34,21 @@ def run(
     shard: str | None = None,
     record: str | Path | None = None,
     jobs: int | None = None,
+    python: str | None = None,
     progress: Progress | None = None,
+    outputs: Destinations | None = None,
 ) -> Report:
     """Judge a target: a name as on the command line, a function, or an object with a method per operation.
 
-    The options are those of ``mdscheck run``. Raises `MdscheckError` if the run cannot be made.
+    The options are those of ``mdscheck run``. ``outputs`` are files that the caller means to write, and
+    that must not be among those that the run reads. Raises `MdscheckError` if the run cannot be made.
     """
     if jobs is not None and jobs < 1:
         raise MdscheckError(f"jobs must be at least 1, not {jobs!r}")
     if update_baseline and baseline is None:
         raise MdscheckError("updating the baseline needs a baseline file: give --baseline")
     part, suite = parse_shard(shard), Suite.select(cases, operation, pattern)
-    known = baselines.read(Path(baseline), suite, must_exist=not update_baseline) if baseline else None
+    known = file.read(Path(baseline), suite, must_exist=not update_baseline) if baseline else None
     calls: dict[str, list[Call]] = {}
 
     def keep(trial: Trial) -> None:
@@ -51,21 +56,20 @@ def run(
         calls[trial.plan.id] = [(request.key(), request.origin, reply) for request, reply in asked]
 
     began = time.perf_counter()
-    with find_target(target, operation, timeout) as found, started(found, suite, jobs) as runner:
-        chosen = [case for case in runner.served if in_shard(case.id, part)]
-        outcome = runner.report(
-            runner.judge(chosen, progress=progress, observe=keep if record else None), strict=strict
-        )
-    outcome = replace(outcome, shards=part[:1], shard_count=part[1], seconds=round(time.perf_counter() - began, 3))
-    if part[1] == 1 and not any(result.judged for result in outcome.results):
-        raise MdscheckError(f"{outcome.name} skips every selected case: {outcome.results[0].checks[0].detail}")
-    if record:
-        write(record, recording(runner.hello, (call for case in chosen for call in calls[case.id])))
-    if known is not None:
-        if update_baseline:
-            known = known.updated(outcome)
-            write(known.path, known.text())
-        outcome = known.applied(outcome)
+    with find_target(target, operation, timeout, python) as found:
+        check_destinations({"record": record, **(outputs or {})}, [baseline, *suite.files, *found.files])
+        with started(found, suite, jobs) as runner, runner.one_thread():
+            chosen = [case for case in runner.served if in_shard(case.id, part)]
+            outcomes = runner.judge(chosen, progress=progress, observe=keep if record else None)
+            if record:
+                write(
+                    record, recording(runner.hello, (call for one in chosen for call in calls[one.id]), found.edition)
+                )
+            outcome = replace(runner.report(outcomes, strict=strict), shards=part[:1], shard_count=part[1]).concluded()
+            if known is not None:
+                known = update(known.path, runner, outcome) if update_baseline else known
+                outcome = gate.applied(known, runner, outcomes, outcome)
+    outcome = replace(outcome, seconds=round(time.perf_counter() - began, 3))
     return _with_texts(outcome, suite)
 
 

@@ -4,7 +4,7 @@ import contextlib
 import math
 import os
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import Any
@@ -16,10 +16,15 @@ from mdscheck.cases.case import AnyCase
 from mdscheck.cases.loader import digest
 from mdscheck.diagnosis.findings import Outcome, explained
 from mdscheck.errors import MdscheckError
-from mdscheck.judging.examiner import Examiner
+from mdscheck.judging.examiner import Examiner, is_late
+from mdscheck.judging.plan import Plan
 from mdscheck.judging.selection import Suite
 from mdscheck.judging.trial import Trial
-from mdscheck.report import TargetReport, verdict
+from mdscheck.judging.turns import Turns
+from mdscheck.operations.rules import ANSWERS
+from mdscheck.operations.rulings import skipped
+from mdscheck.protocol.messages import Answer
+from mdscheck.report import Reason, TargetReport
 from mdscheck.targets.resolve import Target
 
 Progress = Callable[[str, int, int], None]
@@ -29,6 +34,8 @@ _CASES_PER_WORKER = 25
 """Fewer cases than this do not repay the start of another process."""
 _SMALL = 64
 """Cases up to this n take about the same time, and stay in the suite's order."""
+_HANGS = 3
+"""After so many hangs and no answer, a target is taken to hang on everything."""
 _POLL_SECONDS = 0.2
 """Short waits let Ctrl-C through on Windows."""
 
@@ -39,11 +46,17 @@ def cores() -> int:
 
 
 class Runner:
-    """A started target and a suite. ``served`` holds the chosen cases whose operations the target serves."""
+    """A started target and a suite. ``served`` holds the chosen cases whose operations the target serves.
 
-    def __init__(self, spec: str, suite: Suite, examiners: list[Examiner], pool: ThreadPoolExecutor) -> None:
-        self._spec, self._suite, self._examiners, self._pool = spec, suite, examiners, pool
-        self.hello = examiners[0].hello
+    ``abandoned`` names the operations that are no longer tried, because they only hang.
+    """
+
+    def __init__(self, target: Target, suite: Suite, examiners: list[Examiner], pool: ThreadPoolExecutor) -> None:
+        self._target, self.suite, self._examiners, self._pool = target, suite, examiners, pool
+        self.examiner, self.hello = examiners[0], examiners[0].hello
+        self.abandoned: set[str] = set()
+        self._answered: set[str] = set()
+        self._hangs: Counter[str] = Counter()
         self.served = [case for case in suite.chosen if case.operation in self.hello.operations]
         if not self.served:
             raise MdscheckError(
@@ -54,6 +67,11 @@ class Runner:
         self._digests = digest(suite.everything), digest(self.served)
         self._threads = ThreadpoolController()
 
+    def one_thread(self) -> contextlib.AbstractContextManager[object]:
+        """A block in which the judges' own BLAS leaves the cores to the target's processes."""
+        limit: contextlib.AbstractContextManager[object] = self._threads.limit(limits=1)
+        return limit
+
     def judge(
         self,
         cases: Sequence[AnyCase],
@@ -62,7 +80,7 @@ class Runner:
         observe: Callable[[Trial], None] | None = None,
     ) -> list[Outcome]:
         """The outcomes of some served cases, in their order. ``observe`` sees each trial, on any thread."""
-        self._suite.audit(cases)
+        self.suite.audit(cases)
         outcomes: dict[str, Outcome] = {}
         # Workers take cases from both ends, so that large ones overlap with small ones.
         waiting = deque(sorted(cases, key=_size))
@@ -74,7 +92,7 @@ class Runner:
                     if not waiting:
                         return
                     case = take()
-                trial = examiner.examine(case)
+                trial = self._trial(examiner, case)
                 outcomes[case.id] = Outcome.of(trial, self._order[case.id])
                 if observe:
                     observe(trial)
@@ -83,47 +101,66 @@ class Runner:
 
         first, *others = self._examiners
         try:
-            with self._threads.limit(limits=1):
-                tasks = [self._pool.submit(work, first, waiting.popleft)]
-                _finish(tasks + [self._pool.submit(work, other, waiting.pop) for other in others])
+            tasks = [self._pool.submit(work, first, waiting.popleft)]
+            _finish(tasks + [self._pool.submit(work, other, waiting.pop) for other in others])
         finally:
             with turn:
                 waiting.clear()
         return [outcomes[case.id] for case in cases]
 
+    def _trial(self, examiner: Examiner, case: AnyCase) -> Trial:
+        plan, operation = Plan.of(case, examiner.conventions[case.operation]), case.operation
+        if operation in self.abandoned:
+            why = f"not tried, since {_HANGS} calls hung and none was answered"
+            return Trial(plan, [], [skipped(ANSWERS, Reason.ABANDONED, why)])
+        trial = examiner.attempt(plan)
+        if any(isinstance(reply, Answer) for reply in trial.replies):
+            self._answered.add(operation)
+        elif any(map(is_late, trial.replies)):
+            self._hangs[operation] += 1
+            if not self._answered and self._hangs.total() >= _HANGS:
+                self.abandoned.update(self.hello.operations)
+            elif operation not in self._answered and self._hangs[operation] >= _HANGS:
+                self.abandoned.add(operation)
+        return trial
+
     def report(self, outcomes: Sequence[Outcome], *, strict: bool = False, diagnose: bool = True) -> TargetReport:
         """The report on these outcomes. Without ``diagnose`` it has no findings, and its checks have no causes."""
-        hello, examiner = self.hello, self._examiners[0]
+        hello, examiner = self.hello, self.examiner
         results, findings = [outcome.result for outcome in outcomes], None
         if diagnose:
-            with self._threads.limit(limits=1):
-                results, findings = explained(outcomes, examiner.session, self._spec, self._suite.paths)
+            spec, paths = self._target.spec, self.suite.paths
+            results, findings = explained(outcomes, examiner.session, spec, paths, ask=not self.abandoned)
         return TargetReport(
             name=hello.name,
-            verdict=verdict(results, strict=strict),
-            spec=self._spec,
+            verdict="incomplete",
+            spec=self._target.spec,
+            fingerprint=hello.fingerprint,
             version=hello.version,
             libraries=hello.libraries,
             language=hello.language,
             provenance=hello.provenance,
             conventions=msgspec.to_builtins(examiner.conventions),
             strict=strict,
+            edition=self._target.edition,
+            partial=self.suite.partial,
             suite=self._digests[0],
             selection=self._digests[1],
             findings=findings or [],
             results=results,
-        )
+        ).concluded()
 
 
 @contextlib.contextmanager
 def started(target: Target, suite: Suite, jobs: int | None = None) -> Iterator[Runner]:
     """A runner with up to ``jobs`` processes, or one for each core. However the block ends, no process is left."""
+    suite, turns = suite.as_of(target.edition), Turns()
     count = min(jobs or cores(), math.ceil(len(suite.chosen) / _CASES_PER_WORKER))
     sessions = [target.session() for _ in range(count)]
     with ThreadPoolExecutor(count) as pool:
         try:
             _finish(pool.submit(session.start) for session in sessions)
-            yield Runner(target.spec, suite, [Examiner(session) for session in sessions], pool)
+            yield Runner(target, suite, [Examiner(session, turns) for session in sessions], pool)
         except BaseException:
             for session in sessions:
                 session.abort()

@@ -1,5 +1,6 @@
 """Reading and writing files and text safely."""
 
+import os
 import re
 import sys
 import uuid
@@ -42,20 +43,39 @@ def read_text(path: Path, limit: int) -> str:
         raise MdscheckError(f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8") from None
 
 
+def is_stdout(destination: str | Path) -> bool:
+    """Whether this is ``-``, or another name for wherever standard output goes."""
+    return destination == "-" or (str(destination) != os.devnull and _is_open_as(destination, 1))
+
+
+def is_stream(destination: str | Path) -> bool:
+    """Whether this is a device, a pipe or a file that the shell has opened for us. Those are added to, not replaced."""
+    path = Path(destination)
+    descriptor = path.absolute().parent.as_posix() in ("/dev/fd", "/proc/self/fd")
+    return descriptor or is_stdout(destination) or _is_open_as(path, 2) or (path.exists() and not path.is_file())
+
+
+def _is_open_as(path: str | Path, descriptor: int) -> bool:
+    try:
+        return os.path.samestat(Path(path).stat(), os.fstat(descriptor))
+    except OSError:
+        return False
+
+
 def write(destination: str | Path, content: str | bytes) -> None:
     """Write ``content`` to a file whole or not at all, text as UTF-8. The destination ``-`` is standard output."""
     data = content.encode() if isinstance(content, str) else content
-    if destination == "-":
+    if is_stdout(destination):
+        sys.stdout.flush()
         sys.stdout.buffer.write(data)
         sys.stdout.flush()
         return
-    path = Path(destination)
     try:
-        if path.exists() and not path.is_file():
-            # A pipe or a device such as /dev/null must not be replaced.
-            path.write_bytes(data)
+        if is_stream(destination):
+            with Path(destination).open("ab") as stream:
+                stream.write(data)
         else:
-            _replace(path.resolve(), data)
+            _replace(Path(destination).resolve(), data)
     except OSError as error:
         raise MdscheckError(f"{destination}: cannot write: {error.strerror}") from None
 

@@ -72,9 +72,9 @@ class Document:
         return MdscheckError(f"{self.name}:{line}: {cause}")
 
     def convert(self, kind: type[T], version: int) -> T:
-        """The whole file as ``kind``, which must have a ``version`` field with this value."""
+        """The whole file as ``kind``, which must have a ``version`` field from 1 to this value."""
         data = self._root.value
-        if not isinstance(data, dict) or data.get("version") != str(version):
+        if not isinstance(data, dict) or data.get("version") not in [str(i + 1) for i in range(version)]:
             raise self.error(("version",), f"expected a mapping with 'version: {version}', the format's version")
         return self.convert_part((), data, kind)
 

@@ -5,7 +5,6 @@ import math
 import os
 import signal
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -15,6 +14,7 @@ import msgspec
 
 from mdscheck.protocol.messages import Crash, parse_line
 from mdscheck.support.output import printable
+from mdscheck.targets import family
 
 LOG_BYTES = 2000
 """How much of the end of a target's output is kept with a case."""
@@ -33,18 +33,20 @@ class Child:
     def __init__(self, command: list[str], env: dict[str, str]) -> None:
         # A file, not a pipe: what was logged before a reply is then there to read when the reply arrives.
         self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self._mark = family.new_mark()
         try:
             self._process = subprocess.Popen(
                 command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._log,
-                env=env,
+                env=env | self._mark,
                 start_new_session=True,
             )
         except OSError:
             self._log.close()
             raise
+        family.guard(self._process.pid, self._mark)
         self._sent = 0
         self._tail = b""
         self._deadline = math.inf
@@ -99,6 +101,8 @@ class Child:
             self._log.seek(max(0, size - LOG_BYTES))
             self._tail = (self._tail + self._log.read(LOG_BYTES))[-LOG_BYTES:]
             self._log.truncate(0)
+            # On Windows the child writes at this shared position, and not at the end.
+            self._log.seek(0)
 
     def _watch(self) -> None:
         while not self._stopped.wait(_WATCH_SECONDS):
@@ -113,13 +117,9 @@ class Child:
         """Kill the process and all that it started. Any thread may call this."""
         with self._lock:
             if not self._stopped.is_set():
-                with contextlib.suppress(OSError):
-                    if sys.platform == "win32":
-                        tree = ["taskkill", "/F", "/T", "/PID", str(self._process.pid)]
-                        subprocess.run(tree, capture_output=True, check=False)
-                    else:
-                        os.killpg(self._process.pid, signal.SIGKILL)
+                family.end(self._process.pid, self._mark)
                 self._stopped.set()
+        self._process.kill()
         self._process.wait()
 
     def release(self) -> None:

@@ -8,9 +8,10 @@ import msgspec
 
 from mdscheck.errors import MdscheckError
 from mdscheck.protocol.messages import Hello, Reply, Request, Unrecorded, parse_line, read_reply, reply_message
+from mdscheck.report import EDITION
 from mdscheck.support.output import read_text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 1 << 30
 
 Call = tuple[str, str, Reply]
@@ -29,7 +30,8 @@ class ReplaySession:
             try:
                 message = parse_line(line)
                 if hello is None:
-                    hello, self.label = _header(message), f"{path}:{number}"
+                    hello, self.edition = _header(message)
+                    self.label = f"{path}:{number}"
                 elif isinstance(message.get("key"), str):
                     self._answers.setdefault(message["key"], {})[str(message.get("origin"))] = message
                 else:
@@ -53,15 +55,19 @@ class ReplaySession:
     close = abort = start
 
 
-def _header(message: dict[str, Any]) -> Hello:
-    if message.get("format_version") != FORMAT_VERSION:
+def _header(message: dict[str, Any]) -> tuple[Hello, int]:
+    """The handshake and the edition. Version 1 has no edition, and is of the first."""
+    if message.get("format_version") not in range(1, FORMAT_VERSION + 1):
         raise ValueError(f'the first line must describe the target, with "format_version": {FORMAT_VERSION}')
-    return msgspec.convert(message, Hello)
+    edition = msgspec.convert(message.get("edition", 1), int)
+    if not 1 <= edition <= EDITION:
+        raise ValueError(f"this mdscheck has the editions 1 to {EDITION} of the suite, and not {edition}")
+    return msgspec.convert(message, Hello), edition
 
 
-def recording(hello: Hello, calls: Iterable[Call]) -> bytes:
-    """The file that replays these calls of the target with this handshake."""
-    lines = [{"format_version": FORMAT_VERSION, **msgspec.to_builtins(hello)}]
+def recording(hello: Hello, calls: Iterable[Call], edition: int = EDITION) -> bytes:
+    """The file that replays these calls of the target with this handshake, made for this edition of the suite."""
+    lines = [{"format_version": FORMAT_VERSION, "edition": edition, **msgspec.to_builtins(hello)}]
     lines += [
         {"key": key, "origin": origin, **reply_message(reply)}
         for key, origin, reply in calls

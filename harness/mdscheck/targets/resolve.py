@@ -2,12 +2,14 @@
 
 import contextlib
 import difflib
+import functools
 import math
 import os
 import re
 import shlex
 import sys
 import tempfile
+import types
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +19,7 @@ import msgspec
 from mdscheck.errors import MdscheckError
 from mdscheck.protocol import host
 from mdscheck.protocol.messages import Session, Signature
+from mdscheck.report import EDITION
 from mdscheck.targets.builtin import BUILTINS
 from mdscheck.targets.process import ProcessSession, Program
 from mdscheck.targets.replay import ReplaySession
@@ -27,21 +30,29 @@ _FORMS = "py:FILE.py:NAME, py:MODULE:NAME, cmd:PROGRAM ARGS or replay:FILE"
 
 @dataclass(frozen=True)
 class Target:
-    """``spec`` names the target on a command line. It is empty for an object passed from Python."""
+    """``spec`` names the target on a command line. It is empty for an object passed from Python.
+
+    ``files`` are those that it is known to read. A recording holds the cases of one ``edition`` only.
+    """
 
     spec: str
     session: Callable[[], Session]
+    files: Sequence[str] = ()
+    edition: int = EDITION
 
 
 @contextlib.contextmanager
-def resolve(target: object, operation: str, signatures: Sequence[Signature], timeout: float) -> Iterator[Target]:
+def resolve(
+    target: object, operation: str, signatures: Sequence[Signature], timeout: float, python: str | None = None
+) -> Iterator[Target]:
     """The target that a name, a function or an object stands for, usable until the block ends.
 
     ``operation`` says what a plain Python function computes, and ``signatures`` what an object may serve.
+    ``python`` runs a Python target whose name gives no interpreter.
     """
     if not 0 < timeout < math.inf:
         raise MdscheckError(f"timeout must be a positive number of seconds, not {timeout!r}")
-    hosting = _Hosting(operation, signatures)
+    hosting = _Hosting(operation, signatures, python)
     if isinstance(target, Target):
         yield target
     elif not isinstance(target, str):
@@ -49,20 +60,22 @@ def resolve(target: object, operation: str, signatures: Sequence[Signature], tim
             yield Target("", lambda: ProcessSession(program, timeout))
     elif target.startswith("replay:"):
         replay = ReplaySession(Path(target.removeprefix("replay:")))
-        yield Target(target, lambda: replay)
+        yield Target(target, lambda: replay, [target.removeprefix("replay:")], replay.edition)
     else:
         program = _program(target, hosting)
-        yield Target(target, lambda: ProcessSession(program, timeout))
+        files = [word for word in program.command if os.path.isfile(word)]  # noqa: PTH113
+        yield Target(target, lambda: ProcessSession(program, timeout), files)
 
 
 @dataclass(frozen=True)
 class _Hosting:
     operation: str
     signatures: Sequence[Signature]
+    python: str | None
 
     def command(self, python: str | None, kind: str, source: str, name: str) -> list[str]:
         """The command that runs `host.serve` under this interpreter, or under our own."""
-        interpreter = os.path.expanduser(python or sys.executable)  # noqa: PTH111
+        interpreter = os.path.expanduser(python or self.python or sys.executable)  # noqa: PTH111
         signatures = msgspec.json.encode(self.signatures).decode()
         return [interpreter, host.__file__, kind, source, name, self.operation, signatures]
 
@@ -100,20 +113,34 @@ def _pickled(target: object, hosting: _Hosting) -> Iterator[Program]:
 
     import cloudpickle
 
-    name = getattr(target, "__name__", type(target).__name__)
+    parts = _parts(target)
+    name = getattr(parts[-1], "__name__", type(parts[-1]).__name__)
     # A module loaded from a path, as pytest loads test files, cannot be imported again by its name.
-    module = sys.modules.get(getattr(target, "__module__", ""))
-    by_value = module is not None and "site-packages" not in (getattr(module, "__file__", None) or "")
+    modules = {module for part in parts if (module := _own_module(part))}
     try:
-        if by_value:
+        for module in modules:
             cloudpickle.register_pickle_by_value(module)
         pickled = cloudpickle.dumps(target)
     except Exception as error:
         raise MdscheckError(f"{name} cannot be sent to a child process ({error}); name it as {_FORMS}") from None
     finally:
-        if by_value:
+        for module in modules:
             cloudpickle.unregister_pickle_by_value(module)
     with tempfile.TemporaryDirectory(prefix="mdscheck-") as folder:
         file = Path(folder, "target")
         file.write_bytes(pickle.dumps((sys.path, pickled)))
-        yield Program(name, hosting.command(None, "pickle", str(file), name))
+        yield Program(name, hosting.command(sys.executable, "pickle", str(file), name))
+
+
+def _parts(target: object) -> list[object]:
+    """The target or, if it is a partial application, its arguments and last its function."""
+    if isinstance(target, functools.partial):
+        return [*target.args, *target.keywords.values(), *_parts(target.func)]
+    return [target]
+
+
+def _own_module(part: object) -> types.ModuleType | None:
+    """The module that defines this, if it is the user's own."""
+    module = sys.modules.get(getattr(part, "__module__", None) or "")
+    file = getattr(module, "__file__", None)
+    return module if file and not host.is_installed(file) else None

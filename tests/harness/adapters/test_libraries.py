@@ -36,7 +36,7 @@ def old_sklearn(release):
 def test_numpy_meets_every_requirement(judged):
     target = judged("numpy", strict=True)
     assert (target.verdict, target.findings) == ("pass", [])
-    assert all(result.judged for result in target.results)
+    assert all(result.asked for result in target.results)
 
 
 def test_ix_fails_only_for_its_absolute_tolerance(judged):

@@ -15,8 +15,9 @@ def test_each_fault_fails_and_is_named(fault):
     session = Inline(fault.model, fault.operation, fault.conventions | ({} if large else {"largest_n": 12}))
     (target,) = mdscheck.run(session.target, jobs=1, pattern="dominant-negative[n=5" if large else None).targets
     assert target.verdict == "fail"
-    assert target.findings[0].cause == f"{fault.operation}/{fault.id}/must"
-    assert target.findings[0].evidence
+    commonest = max((finding for finding in target.findings if finding.level == "MUST"), key=lambda one: one.count)
+    assert commonest.cause == f"{fault.operation}/{fault.id}/must"
+    assert commonest.evidence
 
 
 def test_there_are_enough_models():

@@ -61,7 +61,7 @@ def boom(*args, **keywords):
 
 
 def test_an_error_in_diagnosis_leaves_the_failure_unexplained(monkeypatch):
-    monkeypatch.setattr("mdscheck.diagnosis.search._Search._evidence", boom)
+    monkeypatch.setattr("mdscheck.diagnosis.search._Search.evidence", boom)
     monkeypatch.setattr(GramProblem, "picture", boom)
     (target,) = mdscheck.run("ix", pattern="documented/scaled-square").targets
     (finding,) = target.findings

@@ -16,7 +16,9 @@ from mdscheck.protocol.conventions import Conventions
 from mdscheck.protocol.messages import Signature
 from mdsref.numbers import precise
 
-MEAN = Rule(name="mean", level="MUST", text="The answer is the mean of the points.", failure="the mean is wrong")
+MEAN = Rule(
+    name="mean", level="MUST", text="The answer is the mean of the points.", failure="the mean is wrong", on_values=True
+)
 
 
 class Keys(PointKeys, frozen=True):

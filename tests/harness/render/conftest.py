@@ -53,7 +53,7 @@ def poison():
     """Puts markup and control characters into every free text of a value, the keys of mappings included."""
 
     def poisoned(value, key=""):
-        if key in ("level", "status", "verdict", "relation", "reason", "freedom"):
+        if key in ("level", "status", "verdict", "relation", "reason", "freedom", "impact", "kind"):
             return value
         if isinstance(value, str):
             return value + HOSTILE
@@ -76,6 +76,7 @@ def hostile(request, pair, poison) -> Report:
             target,
             baseline="known.yaml",
             stale=[Stale("case", "requirement", "why")],
+            lost=["loss"],
             results=[replace(result, log="log") for result in target.results],
         )
         for target in pair.targets[-request.param :]

@@ -16,6 +16,8 @@ INSTALL, RUN = ACTION["runs"]["steps"]
 @pytest.fixture
 def step(need, tmp_path):
     """Runs a step as GitHub does, in a project that selects a few cases. Gives its status and summary."""
+    (tmp_path / "temp").mkdir()
+    (tmp_path / "temp/mdscheck").symlink_to(sys.prefix)  # as if the first step had been run
 
     def run(step=RUN, **inputs):
         given = {name: spec.get("default") for name, spec in ACTION["inputs"].items()}
@@ -26,7 +28,12 @@ def step(need, tmp_path):
             path.write_text("earlier\n")
         settings = f"[tool.mdscheck]\npattern = 'documented'\ntarget = {json.dumps(given['target'])}\n"
         (tmp_path / "pyproject.toml").write_text(settings)
-        env |= {"GITHUB_ACTION_PATH": str(ROOT), **{name: str(path) for name, path in files.items()}}
+        env |= {
+            "GITHUB_ACTION_PATH": str(ROOT),
+            "RUNNER_TEMP": str(tmp_path / "temp"),
+            "PIP_CONSTRAINT": str(ROOT / "constraints.txt"),
+            **{name: str(path) for name, path in files.items()},
+        }
         command = [need("bash"), "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
         status = subprocess.run(command, cwd=tmp_path, env=os.environ | env).returncode
         if step is RUN:
@@ -45,12 +52,20 @@ def test_inputs_reach_the_shell_only_through_the_environment():
     assert "${{" not in INSTALL["run"] + RUN["run"]
 
 
-def test_it_installs_from_its_own_folder(step, tmp_path):
-    python = tmp_path / "a python"
-    python.write_text('#!/bin/sh\nprintf "%s\\n" "$@" > arguments\n')
-    python.chmod(0o755)
-    assert step(INSTALL, target="numpy", python=str(python))[0] == 0
-    assert (tmp_path / "arguments").read_text().splitlines() == ["-m", "pip", "install", "--quiet", str(ROOT)]
+def test_it_installs_apart_and_runs_the_target_under_the_users_interpreter(step, tmp_path, absent):
+    python = ROOT / ".envs/sklearn-1.6.1/bin/python"
+    if not python.exists():
+        absent("run 'make peers'")
+
+    def packages():
+        return sorted(path.name for path in python.parents[1].glob("lib/*/site-packages/*"))
+
+    before = packages()
+    (tmp_path / "temp/mdscheck").unlink()
+    assert step(INSTALL, target="sklearn", python=str(python))[0] == 0
+    assert packages() == before
+    assert step(target="sklearn", python=str(python))[0] == 0
+    assert json.loads((tmp_path / "mdscheck-report/report.json").read_bytes())["targets"][0]["version"] == "1.6.1"
 
 
 def test_a_pass_writes_every_format(step, tmp_path):

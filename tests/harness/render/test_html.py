@@ -96,7 +96,7 @@ def test_digits_are_plotted_against_scale(visit, swept):
 
 
 def test_baselines_and_shards_are_shown(visit, gated, incomplete):
-    expect(visit(html(gated["new"])).locator("header")).to_contain_text("2 newly failing cases")
+    expect(visit(html(gated["new"])).locator("header")).to_contain_text("2 cases with new or worse failures")
     expect(visit(html(gated["stale"])).locator("#findings")).to_contain_text("no longer fails")
     expect(visit(html(gated["known"])).locator("#case-list .level.known")).to_have_count(4)
     expect(visit(html(incomplete)).locator("header")).to_contain_text("only shard 1 of 3")

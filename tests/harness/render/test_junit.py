@@ -57,7 +57,7 @@ def test_baselines(gated, bad):
 
 
 def test_missing_shards_fail(incomplete):
-    assert parsed(incomplete).find(".//failure").get("message") == "no verdict: only shard 1 of 3"
+    assert parsed(incomplete).find(".//failure").get("message").endswith("has no verdict: of 3 shards, 2, 3 missing")
 
 
 def test_hostile_text_stays_text(hostile):

@@ -28,7 +28,13 @@ def rendered(report):
 
 def test_the_verdict_comes_first(good, bad, pair, incomplete):
     first = [markdown(report).partition("\n")[0] for report in (good, bad, pair, incomplete)]
-    endings = [": conforms", ": does not conform", "1 of 2 targets conform", "incomplete: no verdict"]
+    scope = "for n ≤ 10, on selected cases"
+    endings = [
+        f": conforms {scope}",
+        f": does not conform, judged {scope}",
+        "1 of 2 targets conform",
+        "incomplete: no verdict",
+    ]
     assert all(line.endswith(ending) for line, ending in zip(first, endings, strict=True))
 
 
@@ -43,7 +49,7 @@ def test_a_finding_has_its_evidence_fix_and_reproducer(bad):
 
 def test_a_baseline_puts_what_changed_first(gated):
     lead, _, rest = markdown(gated["new"]).partition("## Findings")
-    assert "2 newly failing cases" in lead.partition("\n")[0]
+    assert "2 cases with new or worse failures" in lead.partition("\n")[0]
     assert "the answer depends on the units (classical, 1 case)" in lead
     assert "mdscheck show 'documented/scaled-square[2^-21]' ix" in lead
     assert "scaled-square[2^-20]" not in lead and "accepted by the baseline" in rest

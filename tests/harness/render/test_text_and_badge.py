@@ -33,12 +33,13 @@ def test_hostile_text_cannot_drive_a_terminal(hostile):
 
 def test_badges(good, bad, pair, gated, incomplete, hostile):
     reports = {
-        "conforms": good,
-        "does not conform": bad,
+        "conforms for n ≤ 10, on selected cases": good,
+        "does not conform, judged for n ≤ 10, on selected cases": bad,
         "1 of 2 conform": pair,
-        "known failures": gated["known"],
+        "known failures for n ≤ 10, on selected cases": gated["known"],
         "new failures": gated["new"],
         "stale baseline": gated["stale"],
+        "lost coverage": replace(gated["known"], targets=[replace(gated["known"].targets[0], lost=["x"])]),
         "incomplete": incomplete,
     }
     for message, report in reports.items():

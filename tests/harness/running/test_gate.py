@@ -2,59 +2,12 @@
 
 import json
 import re
-import subprocess
-import sys
 
 import jsonschema
 import pytest
 
 import mdscheck
 from support import ROOT, cli, failing
-
-LIBRARY = """\
-import numpy as np
-
-def mds(D, k):
-    E = np.square(D, dtype=float)
-    values, vectors = np.linalg.eigh((E.mean(0) + E.mean(1)[:, None] - E.mean() - E) / 2)
-    values, vectors = values[::-1][:k], vectors[:, ::-1][:, :k]
-    return vectors * np.sqrt(np.where(values > 1e-8, values, 0))
-"""
-SETTINGS = '[tool.mdscheck]\ntarget = "py:lib.py:mds"\nbaseline = "known.yaml"\npattern = "documented"\n'
-TEST_FILE = """\
-from mdscheck.testing import conformance
-
-test_mds = conformance("py:lib.py:mds", baseline="known.yaml", pattern="documented")
-"""
-
-
-class Project:
-    def __init__(self, folder):
-        self.folder = folder
-        for name, text in {"lib.py": LIBRARY, "pyproject.toml": SETTINGS, "test_lib.py": TEST_FILE}.items():
-            (folder / name).write_text(text)
-        self.baseline = folder / "known.yaml"
-
-    def __call__(self, *words):
-        return cli(*words, cwd=self.folder)
-
-    def edit(self, name, old, new):
-        text = (self.folder / name).read_text(encoding="utf-8")
-        assert old in text
-        (self.folder / name).write_text(text.replace(old, new), encoding="utf-8")
-
-    def pytest(self, *words):
-        command = [sys.executable, "-m", "pytest", "-q", "-rfx", "-p", "no:cacheprovider", *words]
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, encoding="utf-8")
-        assert done.stderr == ""
-        return done
-
-
-@pytest.fixture
-def project(tmp_path):
-    made = Project(tmp_path)
-    assert made("run", "--update-baseline").returncode == 0
-    return made
 
 
 def test_known_failures_pass_and_the_file_is_short(project):
@@ -113,7 +66,8 @@ def test_a_damaged_baseline_is_not_overwritten(project):
     before = project.baseline.read_text()
     done = project("run", "--update-baseline")
     assert (done.returncode, project.baseline.read_text()) == (2, before)
-    assert "known.yaml:6: unknown requirement" in done.stderr
+    line = 1 + before[: before.index("gramm")].count("\n")
+    assert f"known.yaml:{line}: unknown requirement" in done.stderr
 
 
 def test_cli_pytest_and_shards_agree(project):
@@ -184,7 +138,6 @@ def test_results_do_not_depend_on_the_number_of_processes():
         (["run"], "name a target"),
         (["run", "numpy", "-k", "nothing-is-called-this"], "no case is selected"),
         (["run", "ix", "--operation", "metric"], "ix (emulator) serves"),
-        (["run", "ix", "-k", "n=1001"], "skips every selected case"),
         (["run", "numpy", "--operation", "tsne"], "operation must be"),
         (["run", "numpy", "--shard", "4/3"], "shard must be"),
         (["run", "numpy", "--timeout", "0"], "timeout must be"),
@@ -217,13 +170,3 @@ def test_text_from_a_target_cannot_drive_the_terminal(tmp_path):
         shown = cli(*words, cwd=tmp_path).stdout
         assert "\\x1b]0;x" in shown
         assert "\x1b" not in shown
-
-
-def test_files_of_format_version_1_still_open():
-    stored = ROOT / "tests/data/version-1"
-    old = mdscheck.load(stored / "report.json").targets[0]
-    replayed = mdscheck.run(
-        f"replay:{stored / 'answers.jsonl'}", pattern="documented/scaled-square", baseline=stored / "baseline.yaml"
-    )
-    assert replayed.passed
-    assert failing(replayed.targets[0]) == failing(old) != set()

@@ -180,7 +180,7 @@ def test_stopping_the_run_leaves_no_process(tmp_path, stop):
     command = [sys.executable, "-m", "mdscheck", "run", f"py:{tmp_path}/target.py:f", "--jobs", "2"]
     restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
     with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True, preexec_fn=restore) as harness:
-        while len(family := psutil.Process(harness.pid).children(recursive=True)) < 4:
+        while len(family := psutil.Process(harness.pid).children(recursive=True)) < 5:
             assert harness.poll() is None
             time.sleep(0.05)
         harness.send_signal(stop)

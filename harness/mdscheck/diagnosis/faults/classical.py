@@ -159,6 +159,7 @@ FAULTS = [
         model=partial(mds, root=np.sqrt),
         sign=signs.nan_for_zero,
         general=True,
+        wanders=True,
     ),
     Fault(
         id="picked-by-magnitude",
@@ -207,6 +208,7 @@ FAULTS = [
         model=partial(mds, solve=_general),
         sign=signs.skewed,
         general=True,
+        wanders=True,
     ),
     Fault(
         id="lost-ties",
@@ -216,6 +218,7 @@ FAULTS = [
         model=partial(mds, solve=_one_of_each),
         sign=signs.lost_ties,
         general=True,
+        wanders=True,
     ),
     Fault(
         id="integer-arithmetic",
@@ -498,6 +501,7 @@ FAULTS = [
         model=partial(mds, finish=_reporting("rank", lambda values, k: (values > 0).sum())),
         sign=signs.rank_too_high,
         general=True,
+        wanders=True,
     ),
     Fault(
         id="history",

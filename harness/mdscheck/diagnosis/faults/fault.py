@@ -19,7 +19,7 @@ class Fault:
     A failure is put down to the fault if the model misses the same requirements by the same amounts.
     Where that cannot be expected, because rounding or a constant decides, ``sign`` looks for other
     evidence, in place of that test or, if ``either``, besides it. A ``general`` fault's sign applies
-    to every operation.
+    to every operation. One that ``wanders`` strikes other inputs on other machines.
     """
 
     id: str
@@ -30,6 +30,7 @@ class Fault:
     sign: Sign | None = None
     general: bool = False
     either: bool = False
+    wanders: bool = False
     conventions: dict[str, Any] = field(default_factory=dict)
 
 

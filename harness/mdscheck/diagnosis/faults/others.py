@@ -107,6 +107,7 @@ FAULTS = [
         fix="Centre the points, then multiply.",
         model=_one_pass,
         sign=recentred,
+        wanders=True,
     ),
     Fault(
         id="singular-values",

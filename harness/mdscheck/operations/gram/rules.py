@@ -7,18 +7,21 @@ SPECTRUM = Rule(
     level="MUST",
     text="The eigenvalues of YᵀY are the k largest of B, with negative ones taken as zero.",
     failure="the map keeps the wrong eigenvalues",
+    on_values=True,
 )
 SUBSPACE = Rule(
     name="subspace",
     level="MUST",
     text="Each principal axis of the map is an eigenvector of B.",
     failure="the map's axes are not eigenvectors",
+    on_values=True,
 )
 GRAM = Rule(
     name="gram",
     level="MUST",
     text="YYᵀ is the best approximation of B of rank k, as far as the gap at the cut determines it.",
     failure="the map's inner products are wrong",
+    on_values=True,
 )
 EIGENVALUES = Rule(
     name="eigenvalues",

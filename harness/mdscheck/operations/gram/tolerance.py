@@ -1,10 +1,12 @@
 """How far a classical map may be from the truth: what a target declares, what saving costs, and the sum of it."""
 
+import math
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 from msgspec import Meta
+from typing_extensions import override
 
 from mdscheck.operations.gram.truth import MapTruth
 from mdscheck.operations.rulings import Precision
@@ -27,6 +29,12 @@ class MapConventions(Conventions, frozen=True):
     eigenvalues: Listing = "leading"
     eigenvalue_divisor: Divisor = "1"
     fit: Total = "absolute"
+
+    @override
+    def strengths(self) -> dict[str, float]:
+        oversampling = math.inf if self.oversampling is None else self.oversampling
+        own = {"rank_cutoff": -self.rank_cutoff, "tolerance": -self.tolerance, "oversampling": oversampling}
+        return super().strengths() | own
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ class StressProblem(SquareProblem[StressConventions]):
     """No map is *the* answer, so a method is judged by how its map stands to the objective."""
 
     best: Doubles | None = None
-    """The best known map of this very table, scaled as the truth is."""
+    """The best known map of this very table, in its units."""
 
     scalable = ("D", "init")
     ordinal: ClassVar[bool]
@@ -77,7 +77,7 @@ class StressProblem(SquareProblem[StressConventions]):
             return self
         if best.shape != (self.n, self.args["k"]) or not np.isfinite(best).all():
             raise case.error("best", f"best must be a finite map of {self.n} rows and k columns")
-        return replace(self, best=shifted(inputs.scaled(case, best), self.magnitude))
+        return replace(self, best=inputs.scaled(case, best))
 
     @cached_property
     def _filled(self) -> Array:
@@ -110,7 +110,7 @@ class StressProblem(SquareProblem[StressConventions]):
             ties=self.conventions.ties,
             ordinal=self.ordinal,
             start=None if init is None else shifted(init, self.magnitude),
-            best=self.best,
+            best=None if self.best is None else shifted(self.best, self.magnitude),
             max_iter=self.args["max_iter"],
         )
 
@@ -193,7 +193,11 @@ class StressProblem(SquareProblem[StressConventions]):
 
     @override
     def rescaled(self, shift: int) -> Self:
-        return replace(super().rescaled(shift), best=self.best)
+        return replace(super().rescaled(shift), best=None if self.best is None else np.ldexp(self.best, shift))
+
+    @override
+    def nudged(self, ulps: int) -> Self:
+        return replace(super().nudged(ulps), best=self.best)
 
     @override
     def _relabelled(self, order: Array) -> Self:

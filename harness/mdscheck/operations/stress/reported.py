@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+from msgspec.structs import replace
 
 from mdscheck.operations.rulings import Precision, Ruling, bounded, skipped
 from mdscheck.operations.stress.judge import FULL_RUN
@@ -56,7 +57,11 @@ def judge_stress(
         detail=detail,
         allowance=conventions.tolerance * true,
     )
-    return ruling.because(*_mix_up(truth, Y, reported, claimed)) if ruling.status == "fail" else ruling
+    if ruling.status != "fail":
+        return ruling
+    # The check is on the scale of the table. What a user sees is the error of the number itself.
+    seen = abs(claimed - true) / max(true, precision.eps)
+    return replace(ruling, error=seen).because(*_mix_up(truth, Y, reported, claimed))
 
 
 def _as_squared(truth: StressTruth, reported: float, formula: Formula, *, percent: bool) -> float:

@@ -7,18 +7,21 @@ STRESS = Rule(
     level="MUST",
     text="The reported stress is that of the returned map, under the declared formula and tie rule.",
     failure="the reported stress is not that of the map",
+    on_values=True,
 )
 DESCENT = Rule(
     name="descent",
     level="MUST",
     text="The stress does not end higher than that of the given start.",
     failure="the stress ends higher than it starts",
+    on_values=True,
 )
 PERFECT = Rule(
     name="perfect",
     level="MUST",
     text="A perfect start stays perfect.",
     failure="a perfect start is spoiled",
+    on_values=True,
 )
 CONVERGES = Rule(
     name="converges",
@@ -26,6 +29,7 @@ CONVERGES = Rule(
     text="From near a known minimum, 90% of the excess squared stress is removed. From its own start, the target "
     "ends near some minimum.",
     failure="the method does not approach a nearby minimum",
+    on_values=True,
 )
 MONOTONE = Rule(
     name="monotone",
@@ -38,12 +42,14 @@ WEIGHTS = Rule(
     level="MUST",
     text="A target that declares weights meets every requirement with them.",
     failure="weights are mishandled",
+    on_values=True,
 )
 MISSING = Rule(
     name="missing",
     level="MUST",
     text="A target that declares missing values meets every requirement with them.",
     failure="missing values are mishandled",
+    on_values=True,
 )
 SPREAD = Rule(
     name="spread",

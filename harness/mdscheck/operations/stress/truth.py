@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
+from typing_extensions import override
 
 from mdscheck.protocol.conventions import Conventions
 from mdsref.bounds import Doubles
@@ -29,6 +30,17 @@ class StressConventions(Conventions, frozen=True):
     weights: bool = False
     missing: bool = False
     distinct: bool = False
+
+    @override
+    def strengths(self) -> dict[str, float]:
+        return super().strengths() | {
+            "tolerance": -self.tolerance,
+            "stress": self.stress != "stress-1-lagged",
+            "smacof": self.smacof,
+            "weights": self.weights,
+            "missing": self.missing,
+            "distinct": not self.distinct,
+        }
 
 
 @dataclass(frozen=True, kw_only=True)

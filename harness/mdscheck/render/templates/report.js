@@ -11,11 +11,11 @@ function unpackCheck(place) {
   return { requirement: pooled(requirement), level, status, known, detail: pooled(detail), cause: pooled(cause), ratio, limit };
 }
 
-function unpackResult([name, operation, n, digits, passes, others, command, log, picture], target) {
+function unpackResult([name, operation, n, digits, passes, others, judged, command, log, picture], target) {
   const checks = pooled(others).map(unpackCheck);
   const failures = checks.filter((check) => check.status === "fail");
   const unknown = failures.filter((check) => !check.known);
-  let outcome = pooled(passes).length ? "pass" : "skip";
+  let outcome = judged ? "pass" : "skip";
   if (unknown.some((check) => check.level === "MUST")) outcome = "must";
   else if (failures.length) outcome = unknown.length < failures.length ? "known" : "should";
   return { target, name: pooled(name), operation: pooled(operation), n, digits, passes, checks, failures, outcome, command, log, picture };

@@ -49,7 +49,7 @@ class Inline:
 
 @cache
 def suite(operation=None):
-    cases = [case for case in load_cases() if operation in (None, case.operation)]
+    cases = [case for case in load_cases() if operation in (None, case.operation) and not case.large]
     assert cases, f"the suite has no case of {operation}"
     return cases
 

@@ -41,6 +41,7 @@ def case_schema() -> dict[str, Any]:
         "properties": {
             "version": {"const": VERSION},
             "edition": {"type": "integer"},
+            "large": {"type": "boolean"},
             "cases": {"type": "array", "items": {"anyOf": entries}},
         },
         "required": ["version", "cases"],

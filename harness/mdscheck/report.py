@@ -203,6 +203,11 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
         return not self.unchecked and self.asked
 
     @property
+    def everyday(self) -> bool:
+        """Whether its input is as users really bring it, and not built to be hard."""
+        return self.case.startswith("everyday/")
+
+    @property
     def excuse(self) -> str:
         """Why it was not judged, in words."""
         skips = (check.detail for check in self.checks if check.status == "skip")
@@ -219,7 +224,7 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     """All failures of one level that share a cause, and the smallest case that shows it.
 
     ``reproducer`` is code in the target's language, and ``command`` shows the case with mdscheck.
-    ``impact`` and ``error`` are the worst among its failures.
+    ``impact`` and ``error`` are the worst among its failures, and ``everyday`` says whether one is on such input.
     """
 
     cause: str
@@ -231,6 +236,7 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     smallest: str
     detail: str
     impact: Impact
+    everyday: bool
     error: float | None = None
     evidence: str = ""
     fix: str = ""

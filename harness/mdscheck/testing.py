@@ -27,6 +27,7 @@ def conformance(
     operation: str | None = None,
     cases: Paths = None,
     pattern: str | None = None,
+    large: bool = False,
     strict: bool = False,
     timeout: float = TIMEOUT,
     baseline: str | Path | None = None,
@@ -38,7 +39,7 @@ def conformance(
     stack = contextlib.ExitStack()
     atexit.register(stack.close)
     try:
-        suite = Suite.select(cases, operation, pattern)
+        suite = Suite.select(cases, operation, pattern, large=large)
         known = file.read(Path(baseline), suite) if baseline else None
         runner = stack.enter_context(started(stack.enter_context(find_target(target, operation, timeout)), suite, 1))
     except MdscheckError as error:

@@ -32,6 +32,7 @@ class Case(Generic[Keys]):
     document: Document
     position: int
     edition: int = 1
+    large: bool = False
 
     @property
     def operation(self) -> str:

@@ -11,7 +11,7 @@ import msgspec
 
 from mdscheck.cases.case import AnyCase, Case
 from mdscheck.cases.expressions import names
-from mdscheck.cases.format import Entry, Heading
+from mdscheck.cases.format import CaseFile, Entry, Heading
 from mdscheck.errors import MdscheckError
 from mdscheck.support.yamlfile import Document, Place, plain_words
 
@@ -36,8 +36,8 @@ class WrittenEntry:
         self._heading = document.convert_part(("cases", position), self._keys, Heading)
         self.id = self._heading.id
 
-    def cases(self, room: int, edition: int) -> Iterator[AnyCase]:
-        """One case for each combination of the swept values. More than ``room`` is an error."""
+    def cases(self, room: int, file: CaseFile) -> Iterator[AnyCase]:
+        """One case for each combination of the swept values in this ``file``. More than ``room`` is an error."""
         sweep = {name: self._values(name) for name in self._heading.sweep}
         if math.prod(map(len, sweep.values())) > room:
             raise self._error(("sweep",), f"more than {MAX_CASES:,} cases")
@@ -51,7 +51,7 @@ class WrittenEntry:
             label = ",".join(text if name in _SELF_EVIDENT else f"{name}={text}" for name, text in swept.items())
             id = f"{self.id}[{label}]" if swept else self.id
             entry = msgspec.structs.replace(entry, sweep={}, **keys)
-            yield Case(id, entry, swept, self._document, self._position, edition)
+            yield Case(id, entry, swept, self._document, self._position, file.edition, file.large)
 
     def _error(self, place: Place, cause: str) -> MdscheckError:
         return self._document.error(("cases", self._position, *place), f"faulty case {self.id}: {cause}")

@@ -107,3 +107,5 @@ class CaseFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     cases: list[dict[str, Any]]
     edition: Annotated[int, Meta(ge=1, le=EDITION)] = 1
     """The edition of the suite that these cases came with."""
+    large: bool = False
+    """Whether they are run only on request."""

@@ -38,7 +38,7 @@ def cases_in(documents: Sequence[Document], formats: Formats) -> list[AnyCase]:
                 cause = f"duplicate id {entry.id!r}, already used in {homes[entry.id].name}"
                 raise document.error(("cases", position, "id"), cause)
             homes[entry.id] = document
-            for case in entry.cases(MAX_CASES - len(cases), content.edition):
+            for case in entry.cases(MAX_CASES - len(cases), content):
                 if cases.setdefault(case.id, case) is not case:
                     raise case.error("sweep", "the sweep gives this case twice")
     return list(cases.values())

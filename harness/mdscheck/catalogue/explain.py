@@ -47,7 +47,7 @@ def explain(
     name: str, target: str | None = None, *, cases: Paths = None, operation: str | None = None, timeout: float = TIMEOUT
 ) -> Explanation:
     """The case whose id is or contains ``name``, with this target's answer if one is named."""
-    suite = Suite.select(cases, operation)
+    suite = Suite.select(cases, operation, large=True)
     case = _find(name, suite.chosen)
     audit(case)
     plan, replies, report = Plan.of(case), [], None

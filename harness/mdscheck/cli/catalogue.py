@@ -38,7 +38,7 @@ def cases(options: Namespace) -> int:
     """List the selected cases."""
     from mdscheck.judging.selection import Suite
 
-    suite = Suite.select(options.cases, options.operation, options.pattern)
+    suite = Suite.select(options.cases, options.operation, options.pattern, large=bool(options.large))
     if options.cases:
         suite.audit(suite.chosen)
     if options.summary:
@@ -70,7 +70,7 @@ def export(options: Namespace) -> int:
     from mdscheck.catalogue import export as exporting
     from mdscheck.judging.selection import Suite
 
-    suite = Suite.select(options.cases, options.operation, options.pattern)
+    suite = Suite.select(options.cases, options.operation, options.pattern, large=bool(options.large))
     with progress_bar() as progress:
         summary = exporting.export(Path(options.folder), suite, progress)
     say(summary, options)

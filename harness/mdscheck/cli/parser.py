@@ -23,6 +23,7 @@ _MAX_BYTES = 16 << 20
 _SETTINGS: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(["target", "operation", "pattern", "baseline", "python", *FORMATS], (str,)),
     "cases": (str, list),
+    "large": (bool,),
     "strict": (bool,),
     "timeout": (int, float),
     "jobs": (int,),
@@ -43,6 +44,7 @@ def _selecting(parser: argparse.ArgumentParser, *, pattern: bool = True) -> None
     parser.add_argument("--cases", metavar="PATH", action="append", help="a case file or folder, in place of the suite")
     if pattern:
         parser.add_argument("-k", dest="pattern", help="only cases whose id contains this; * matches anything")
+        parser.add_argument("--large", action="store_true", default=None, help="add the cases with over 1,025 objects")
 
 
 def _timing(parser: argparse.ArgumentParser) -> None:

@@ -29,7 +29,7 @@ def _run(target: str, options: Namespace) -> Report:
     given = {name: getattr(options, name, None) for name in _RUN_OPTIONS}
     given["outputs"] = destinations(options)
     with progress_bar() as progress:
-        return api.run(target, strict=bool(options.strict), progress=progress, **given)  # type: ignore[arg-type]
+        return api.run(target, large=bool(options.large), strict=bool(options.strict), progress=progress, **given)  # type: ignore[arg-type]
 
 
 def _inputs(options: Namespace, targets: list[str]) -> list[str | None]:

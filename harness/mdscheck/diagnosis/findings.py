@@ -101,6 +101,7 @@ def explained(
                 detail=cited[0].detail,
                 impact=impact,
                 error=error,
+                everyday=any(results[symptom.whole.plan.id].everyday for symptom in group),
                 evidence=cause.evidence,
                 fix=cause.fix,
                 reproducer=reproducer(session.hello, first.requests),

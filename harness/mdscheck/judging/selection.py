@@ -68,8 +68,13 @@ class Suite:
         cases: Paths = None,
         operation: str | None = None,
         pattern: str | None = None,
+        *,
+        large: bool = False,
     ) -> "Suite":
-        """Load the cases, and choose those of this operation whose ids match the pattern. There must be some."""
+        """Load the cases, and choose those of this operation whose ids match the pattern. There must be some.
+
+        Those of a file that is marked as large are left out, unless ``large``.
+        """
         if operation not in (None, *OPERATIONS):
             raise MdscheckError(f"operation must be one of {', '.join(OPERATIONS)}, not {operation!r}")
         paths = (str(cases),) if isinstance(cases, str | Path) else tuple(map(str, cases or ()))
@@ -79,6 +84,9 @@ class Suite:
             for case in everything
             if operation in (None, case.operation) and (not pattern or matches(case.id, pattern))
         ]
+        if chosen and not large and all(case.large for case in chosen):
+            raise MdscheckError("only large cases are selected; add --large to run them")
+        chosen = [case for case in chosen if large or not case.large]
         if not chosen:
             filters = [operation and f"the operation {operation}", pattern and f"the pattern {pattern!r}"]
             by = " and ".join(filter(None, filters))

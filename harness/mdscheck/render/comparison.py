@@ -106,7 +106,10 @@ def _verdicts(comparison: Comparison) -> Iterator[str]:
                 words.seconds(target.seconds),
             ]
         )
-        facts = filter(None, [f"judged {words.scope(target)}", words.gate(target), words.shards(target)])
+        facts = filter(
+            None,
+            [f"judged {words.scope(target)}", words.everyday(standing.tally), words.gate(target), words.shards(target)],
+        )
         notes.append(f"{standing.label}: {'; '.join(facts)}.")
     room = _WIDTH - max(map(len, _table([[row[0], "", *row[2:]] for row in rows], "><<>>><>")))
     yield from _table(

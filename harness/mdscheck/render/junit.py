@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from mdscheck.render import words
 from mdscheck.report import Check, Finding, Report, Result, Severity, TargetReport
 from mdscheck.results.comparison import labels
+from mdscheck.results.tally import Tally
 from mdscheck.support.output import one_line, printable
 
 
@@ -32,6 +33,7 @@ def _suite(root: Element, label: str, target: TargetReport) -> None:
     facts = {
         "version": target.version,
         "verdict": words.verdict(target),
+        "everyday": words.everyday(Tally.of(target)),
         "libraries": words.libraries(target),
     }
     facts |= {

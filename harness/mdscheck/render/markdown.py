@@ -79,6 +79,7 @@ def _headline_table(ranked: Sequence[Standing], *, time: bool) -> str:
     head = [
         "Target",
         "Version",
+        "Everyday input",
         "Verdict",
         "Cases",
         "Fail a MUST",
@@ -86,11 +87,12 @@ def _headline_table(ranked: Sequence[Standing], *, time: bool) -> str:
         "Digits",
         "Working range",
     ]
-    aligns = "<<<>>>><"
+    aligns = "<<<<>>>><"
     rows = [
         [
             s.label,
             s.target.version,
+            words.everyday(s.tally) or "–",
             f"{_MARKS[words.tone(s.target)]} {words.verdict(s.target)}",
             *(f"{number:,}" for number in (s.tally.judged, s.tally.must, s.tally.should)),
             words.digits(s.main),

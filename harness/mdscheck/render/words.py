@@ -158,6 +158,13 @@ def headline(report: Report) -> str:
     return f"{one_line(target.title, 80)}: " + "; ".join(filter(None, [gate(target), verdict(target)]))
 
 
+def everyday(counts: Tally) -> str:
+    """Whether a target is right on everyday input. Empty if it was not judged on any."""
+    if counts.everyday_must:
+        return f"wrong on {counts.everyday_must:,} of {plural(counts.everyday, 'everyday case')}"
+    return f"right on all {plural(counts.everyday, 'everyday case')}" if counts.everyday else ""
+
+
 def tally(standing: Standing) -> str:
     """A target's counts of cases, as a sentence."""
     target, counts = standing.target, standing.tally
@@ -167,7 +174,10 @@ def tally(standing: Standing) -> str:
         f"{counts.should:,} failing a SHOULD",
         shards(target),
     ]
-    return f"{', '.join(filter(None, parts))}. Operations: {one_line(', '.join(standing.profiles)) or 'none'}."
+    ordinary = f"It is {everyday(counts)}. " if counts.everyday else ""
+    return (
+        f"{ordinary}{', '.join(filter(None, parts))}. Operations: {one_line(', '.join(standing.profiles)) or 'none'}."
+    )
 
 
 def seconds(value: float) -> str:
@@ -282,6 +292,7 @@ def _narrowed(target: TargetReport, keep: Callable[[Check], bool]) -> list[Findi
                     detail=detail(check),
                     impact=impact,
                     error=error,
+                    everyday=any(failed.everyday for failed, _ in failures),
                     reproducer=finding.reproducer if result.case == finding.smallest else "",
                     command=command(finding, result.case),
                 )

@@ -31,7 +31,7 @@ def from_version_1(text: str) -> Report:
     data = msgspec.json.decode(text) | {"schema_version": SCHEMA_VERSION}
     targets = msgspec.convert(data, _Outline).targets
     data["targets"] = [
-        target | {"edition": 1, "findings": [one | {"impact": "wrong"} for one in _findings(target)]}
+        target | {"edition": 1, "findings": [one | {"impact": "wrong", "everyday": False} for one in _findings(target)]}
         for target in targets
     ]
     report = msgspec.convert(data, Report)

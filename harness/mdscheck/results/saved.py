@@ -122,6 +122,7 @@ def _joined_findings(findings: list[Finding], results: list[Result]) -> list[Fin
                 requirements=sorted({requirement for finding in same for requirement in finding.requirements}),
                 impact=impact,
                 error=error,
+                everyday=any(finding.everyday for finding in same),
             )
         )
     return sorted(joined, key=prominence)

@@ -19,6 +19,9 @@ class Tally:
     """With a failure that the baseline accepts."""
     new: int
     """With a failure that decides the verdict, and that no baseline accepts."""
+    everyday: int
+    """Judged, and of everyday input."""
+    everyday_must: int
     largest_n: int
     """The size up to which every operation was judged, as far as the cases go."""
 
@@ -35,6 +38,8 @@ class Tally:
             should=levels["SHOULD"],
             skipped=skipped,
             known=sum(any(check.known for check in failed) for failed in failures),
+            everyday=sum(result.everyday and result.judged for result in results),
+            everyday_must=sum(result.everyday and bool(result.failures("MUST")) for result in results),
             largest_n=_largest_n(target),
             new=len({result.case for result, _ in target.unaccepted()}),
         )

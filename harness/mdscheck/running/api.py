@@ -27,6 +27,7 @@ def run(
     operation: str | None = None,
     cases: Paths = None,
     pattern: str | None = None,
+    large: bool = False,
     strict: bool = False,
     timeout: float = TIMEOUT,
     baseline: str | Path | None = None,
@@ -47,7 +48,7 @@ def run(
         raise MdscheckError(f"jobs must be at least 1, not {jobs!r}")
     if update_baseline and baseline is None:
         raise MdscheckError("updating the baseline needs a baseline file: give --baseline")
-    part, suite = parse_shard(shard), Suite.select(cases, operation, pattern)
+    part, suite = parse_shard(shard), Suite.select(cases, operation, pattern, large=large)
     known = file.read(Path(baseline), suite, must_exist=not update_baseline) if baseline else None
     calls: dict[str, list[Call]] = {}
 

@@ -11,18 +11,25 @@ if TYPE_CHECKING:
     from mdsref.alignment import Alignment, procrustes
     from mdsref.classical import embedding, gram, mardia, spectrum, strain
     from mdsref.components import Pca, pca
+    from mdsref.corrections import Correction, cailliez, lingoes
     from mdsref.eigen import Spectrum, Strain, symmetric_spectrum
     from mdsref.geometry import DistanceErrors, distance_errors, distances
+    from mdsref.placing import Placement, place
     from mdsref.schoenberg import Euclidean, euclidean
+    from mdsref.weighting import Weighted, weighted
 
 __all__ = [
     "Alignment",
+    "Correction",
     "DistanceErrors",
     "Euclidean",
     "Pca",
+    "Placement",
     "Spectrum",
     "Strain",
+    "Weighted",
     "bounds",
+    "cailliez",
     "distance_errors",
     "distances",
     "embedding",
@@ -30,13 +37,16 @@ __all__ = [
     "gram",
     "graphs",
     "isotonic",
+    "lingoes",
     "mardia",
     "pca",
+    "place",
     "procrustes",
     "spectrum",
     "strain",
     "stress",
     "symmetric_spectrum",
+    "weighted",
 ]
 
 _SUBMODULES = ("bounds", "graphs", "isotonic", "stress")
@@ -44,9 +54,12 @@ _EXPORTS = {
     "alignment": ("Alignment", "procrustes"),
     "classical": ("embedding", "gram", "mardia", "spectrum", "strain"),
     "components": ("Pca", "pca"),
+    "corrections": ("Correction", "cailliez", "lingoes"),
     "eigen": ("Spectrum", "Strain", "symmetric_spectrum"),
     "geometry": ("DistanceErrors", "distance_errors", "distances"),
+    "placing": ("Placement", "place"),
     "schoenberg": ("Euclidean", "euclidean"),
+    "weighting": ("Weighted", "weighted"),
 }
 
 

@@ -2,22 +2,16 @@
 
 from typing_extensions import override
 
-from mdscheck.cases import inputs
-from mdscheck.cases.case import Case
-from mdscheck.cases.format import Num, TableKeys
-from mdscheck.operations import drawing, validity
-from mdscheck.operations.gram.problem import GramProblem, map_signature
+from mdscheck.operations.gram.problem import MapKeys, TableProblem, map_signature, table_strategy
 from mdscheck.operations.gram.quantities import MAP_QUANTITIES
 from mdscheck.operations.gram.rules import MAP_RULES
 from mdscheck.operations.gram.tolerance import MapConventions, Tolerance
 from mdscheck.operations.gram.truth import MapTruth
-from mdscheck.operations.problem import SquareProblem
 from mdscheck.operations.record import Operation
 from mdscheck.operations.rules import NEAR_SYMMETRIC, Rule
 from mdscheck.operations.rulings import FULL_ACCURACY, Ruling, holds
-from mdscheck.protocol.messages import Answer, Args
+from mdscheck.protocol.messages import Answer
 from mdsref.bounds import Doubles, Enclosure
-from mdsref.numbers import Array
 
 EUCLIDEAN = Rule(
     name="euclidean",
@@ -46,30 +40,8 @@ _VISIBLY = 1e-9
 """A negative eigenvalue or a lack of fit must be this large to count as a signal, and not as noise."""
 
 
-class Keys(TableKeys, frozen=True):
-    """A table, and the number of axes."""
-
-    k: Num | None = None
-
-
-class Classical(SquareProblem[MapConventions], GramProblem[MapConventions]):
+class Classical(TableProblem):
     """Beside the map, it judges what the target says about whether the table is Euclidean."""
-
-    scalable = ("D",)
-
-    @classmethod
-    @override
-    def arguments(cls, case: Case[Keys], *, exact: bool = False) -> Args:
-        return {"D": inputs.table(case, exact=exact), "k": inputs.dimensions(case)}
-
-    @override
-    def find_defect(self) -> str | None:
-        return validity.table_defect(self.main) or validity.count_defect("k", self.k)
-
-    @override
-    def _distances(self, digits: int | None) -> Array:
-        D = validity.symmetrised(self.main)
-        return D if digits else D.astype(float, copy=False)
 
     @override
     def _rulings(
@@ -105,17 +77,12 @@ def _hints_at_negatives(answer: Answer) -> bool:
     return bool(answer.warnings) or (fit is not None and bool(fit.real.sum() < 1 - _VISIBLY))
 
 
-def _strategy(draw: drawing.Draw) -> drawing.Drawn:
-    keys, n = drawing.table(draw)
-    return keys | drawing.axes(draw, n) | drawing.scale(draw)
-
-
 OPERATION = Operation(
     signature=map_signature("classical", "D", "k"),
-    keys=Keys,
+    keys=MapKeys,
     conventions=MapConventions,
     problem=Classical,
     rules=(NEAR_SYMMETRIC, *MAP_RULES, EUCLIDEAN, SIGNALS_NON_EUCLIDEAN, QUIET),
     quantities=MAP_QUANTITIES,
-    strategy=_strategy,
+    strategy=table_strategy,
 )

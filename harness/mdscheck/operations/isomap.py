@@ -12,7 +12,7 @@ from mdscheck.cases.case import Case
 from mdscheck.cases.format import Num, PointKeys
 from mdscheck.cases.metrics import euclidean_table
 from mdscheck.operations import drawing, validity
-from mdscheck.operations.gram.problem import GramProblem, map_signature
+from mdscheck.operations.gram.problem import GramProblem, best_of, map_signature
 from mdscheck.operations.gram.quantities import MAP_QUANTITIES
 from mdscheck.operations.gram.rules import MAP_RULES, SPECTRUM
 from mdscheck.operations.gram.tolerance import MapConventions
@@ -119,21 +119,16 @@ class Isomap(GramProblem[IsomapConventions]):
 
     @override
     def judge(self, answer: Answer) -> list[Ruling]:
-        tried = []
-        for index, connected in enumerate(self._connected[:MAX_GRAPHS]):
-            if connected or self.conventions.bridges:
-                rulings = self._judge_against(self._truth_of(index), answer)
-                if all(ruling.status != "fail" for ruling in rulings):
-                    return rulings
-                tried.append(rulings)
-        if right := [rulings for rulings in tried if not failed(rulings)]:
-            return right[0]
+        usable = [i for i, whole in enumerate(self._connected[:MAX_GRAPHS]) if whole or self.conventions.bridges]
+        rulings = best_of(self._judge_against(self._truth_of(index), answer) for index in usable)
+        if usable and not failed(rulings):
+            return rulings
         tied_bridge = self.conventions.bridges and not all(self._connected) and self._has_tied_bridge()
         if len(self._graphs) > MAX_GRAPHS or tied_bridge:
             return [skipped(SPECTRUM, Reason.INAPPLICABLE, "tied distances allow too many graphs to try")]
-        if not tried:
+        if not usable:
             return [holds(ANSWERS, ok=False, detail="it maps a disconnected graph, and declares no bridges")]
-        return tried[0]
+        return rulings
 
     def _has_tied_bridge(self) -> bool:
         """Whether a bridge between components could have been chosen otherwise."""

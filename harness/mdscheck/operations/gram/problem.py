@@ -1,25 +1,27 @@
 """A problem whose answer is a classical map. It hands the judges its truth and its tolerance."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 from typing_extensions import override
 
-from mdscheck.cases.format import Relation
-from mdscheck.operations import pictures
+from mdscheck.cases import inputs
+from mdscheck.cases.case import Case
+from mdscheck.cases.format import Num, Relation, TableKeys
+from mdscheck.operations import drawing, pictures, validity
 from mdscheck.operations.arrays import columns, shifted
 from mdscheck.operations.gram import quantities
 from mdscheck.operations.gram.judge import gram_distance, judge_map
 from mdscheck.operations.gram.reported import judge_reported
 from mdscheck.operations.gram.tolerance import MapConventions, Slack, Tolerance
 from mdscheck.operations.gram.truth import REFINE_UP_TO, MapTruth
-from mdscheck.operations.problem import Problem, Reference
+from mdscheck.operations.problem import Problem, Reference, SquareProblem
 from mdscheck.operations.rules import REPEATABLE
-from mdscheck.operations.rulings import Precision, Ruling, holds
+from mdscheck.operations.rulings import Precision, Ruling, failed, holds
 from mdscheck.protocol.messages import Answer, Args, Signature
 from mdscheck.report import Freedom, Picture, Reason
 from mdsref.bounds import Doubles, Enclosure
@@ -39,6 +41,19 @@ def map_signature(name: str, *arguments: str) -> Signature:
     return Signature(name=name, arguments=arguments, results=("Y",), optional=optional)
 
 
+def best_of(attempts: Iterable[list[Ruling]]) -> list[Ruling]:
+    """Of the rulings on one answer against several right maps, the first that fail nothing.
+
+    Failing that, it is the first that fail no MUST, or else the first of all. Without attempts there are no rulings.
+    """
+    tried = []
+    for rulings in attempts:
+        if all(ruling.status != "fail" for ruling in rulings):
+            return rulings
+        tried.append(rulings)
+    return min(tried, key=failed, default=[])
+
+
 @dataclass(frozen=True, eq=False)
 class GramProblem(Problem[Declared]):
     """A subclass says which table the map is of."""
@@ -55,6 +70,9 @@ class GramProblem(Problem[Declared]):
         """A bound on the relative error of the squared distances in doubles, where they are computed."""
         return 0.0
 
+    def _find_truth(self) -> MapTruth:
+        return MapTruth.of(self._distances(None), self.k, self._noise())
+
     def _unit(self, truth: MapTruth) -> float:
         return truth.gram.unit(self.precision.eps)
 
@@ -69,7 +87,7 @@ class GramProblem(Problem[Declared]):
     @cached_property
     def truth(self) -> MapTruth:
         """The right map."""
-        return self.shared_truth or MapTruth.of(self._distances(None), self.k, self._noise())
+        return self.shared_truth or self._find_truth()
 
     @cached_property
     def tolerance(self) -> Tolerance:
@@ -118,7 +136,7 @@ class GramProblem(Problem[Declared]):
         return self._judge_against(self.truth, answer)
 
     def _judge_against(self, truth: MapTruth, answer: Answer) -> list[Ruling]:
-        Y = shifted(columns(answer.values["Y"]).real, truth.shift)
+        Y = shifted(columns(answer.values["Y"]).real, truth.shift) * truth.gram.roots
         needs_all = len(answer.values) > 1 or self.conventions.oversampling is not None
         known = truth.complete() if needs_all else truth.leading(guess=Y)
         tolerance = self.tolerance if truth is self.truth else self._tolerance_for(truth)
@@ -139,7 +157,7 @@ class GramProblem(Problem[Declared]):
     ) -> list[Ruling]:
         if relation != "repeated":
             return []
-        error = gram_distance(self.scaled_map(first), self.scaled_map(later[0][1]))
+        error = gram_distance(*(self.scaled_map(answer) * self.truth.gram.roots for answer in (first, later[0][1])))
         top = float(self.truth.leading().values[0])
         detail = f"the two maps' inner products differ by {error / (top or 1):.2g} λ₁"
         return [holds(REPEATABLE, ok=error <= 2 * self.tolerance.limit * self.tolerance.unit, detail=detail)]
@@ -156,16 +174,52 @@ class GramProblem(Problem[Declared]):
     def sketch(self, answer: Answer) -> tuple[list[float], Freedom]:
         return pictures.sketch(self.scaled_map(answer)), self.freedom()
 
+    def _doubles_suffice(self, digits: int) -> bool:
+        return digits < _DOUBLE_DIGITS and self.n > _PRECISE_UP_TO
+
     @override
     def reference(self, digits: int) -> Reference:
-        if digits < _DOUBLE_DIGITS and self.n > _PRECISE_UP_TO:
-            return quantities.in_doubles(self.truth)
+        return quantities.in_doubles(self.truth) if self._doubles_suffice(digits) else self._precise_reference(digits)
+
+    def _precise_reference(self, digits: int) -> Reference:
         return quantities.in_high_precision(lambda: self._distances(digits), min(self.k, self.n - 1), digits)
 
     @override
     def test_hints(self) -> dict[str, Any]:
         tolerance = float(self.truth.in_units(np.array(self.tolerance.limit * self.tolerance.unit)))
         return {"freedom": self.freedom(), "eigenvalue_tolerance": tolerance if np.isfinite(tolerance) else None}
+
+
+class MapKeys(TableKeys, frozen=True):
+    """A table, and the number of axes."""
+
+    k: Num | None = None
+
+
+def table_strategy(draw: drawing.Draw) -> drawing.Drawn:
+    """The keys of a valid case of a `TableProblem`, drawn for fuzzing."""
+    keys, n = drawing.table(draw)
+    return keys | drawing.axes(draw, n) | drawing.scale(draw)
+
+
+class TableProblem(SquareProblem[MapConventions], GramProblem[MapConventions]):
+    """A problem whose first arguments are a table D and the number of axes k."""
+
+    scalable: ClassVar[tuple[str, ...]] = ("D",)
+
+    @classmethod
+    @override
+    def arguments(cls, case: Case[Any], *, exact: bool = False) -> Args:
+        return {"D": inputs.table(case, exact=exact), "k": inputs.dimensions(case)}
+
+    @override
+    def find_defect(self) -> str | None:
+        return validity.table_defect(self.main) or validity.count_defect("k", self.k)
+
+    @override
+    def _distances(self, digits: int | None) -> Array:
+        D = validity.symmetrised(self.main)
+        return D if digits else D.astype(float, copy=False)
 
 
 MapProblem = GramProblem[MapConventions]

@@ -49,6 +49,19 @@ def in_doubles(truth: MapTruth) -> Reference:
     }
 
 
+def of_spectrum(
+    spectrum: Callable[[], "mdsref.Spectrum"], embedding: Callable[[], Any], k: int, digits: int
+) -> Reference:
+    """The quantities that need only a spectrum and its map with k axes, to so many digits."""
+    return {
+        "eigenvalues": lambda: spectrum().values,
+        "coordinates": lambda: precise(embedding(), digits),
+        "strain": lambda: spectrum().strain(k).total,
+        "mardia": lambda: spectrum().mardia(k),
+        "distances": lambda: pair_distances(precise(embedding(), digits)),
+    }
+
+
 def in_high_precision(make_table: Callable[[], Array], k: int, digits: int) -> Reference:
     """Every quantity of the map with k axes, to so many digits. The table is made only if one is asked for."""
     table = cache(make_table)
@@ -75,12 +88,7 @@ def in_high_precision(make_table: Callable[[], Array], k: int, digits: int) -> R
     def gram() -> Any:
         return mdsref.gram(table(), digits)
 
-    return {
-        "eigenvalues": lambda: spectrum().values,
-        "coordinates": Y,
-        "strain": lambda: spectrum().strain(k).total,
-        "mardia": lambda: spectrum().mardia(k),
-        "distances": lambda: pair_distances(Y()),
+    return of_spectrum(spectrum, Y, k, digits) | {
         "mean_distance_error": lambda: mdsref.distance_errors(table(), Y(), digits).mean,
         "column_norms": lambda: np.sqrt((Y() ** 2).sum(axis=0)),
         "variances": lambda: precise(spectrum().values[:k], digits) / (len(table()) - 1),

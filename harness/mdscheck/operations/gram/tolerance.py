@@ -76,8 +76,11 @@ class Tolerance:
         top, rounding = float(truth.leading().values[0]), precision.limit * unit
         whole, row, moved = np.ldexp([slack.whole, slack.row, slack.table], -truth.shift).tolist()
         cutoff = conventions.rank_cutoff * top + rounding if conventions.rank_cutoff else -1.0
-        # Scaled entries are below 2, so moving each changes half its square by less than moved · (2 + moved).
-        approximation = conventions.tolerance * top + truth.gram.n * moved * (2 + moved)
+        approximation = conventions.tolerance * top
+        if moved:
+            # Scaled entries are below 2, unless a constant was added to them.
+            longest = max(2, float(np.ldexp(truth.table.max(), -truth.shift)))
+            approximation += truth.gram.n * moved * (longest + moved)
         if conventions.oversampling is not None:
             sizes = np.sort(abs(truth.complete().values))
             approximation += norm(sizes[: max(len(sizes) - truth.k - conventions.oversampling, 0)])

@@ -33,18 +33,30 @@ _REFINED_DIGITS = 25
 class Gram:
     """The Gram matrix B of the table divided by 2^shift. ``size`` is ‖E‖_F, and ``error`` bounds that of B.
 
-    ``noise`` bounds the relative error of squared distances that were computed and not given.
+    ``noise`` bounds the relative error of squared distances that were computed and not given. With ``weights``
+    that sum to 1, the centring is weighted, and W^½BW^½ and W^½EW^½ take the places of B and E.
     """
 
-    def __init__(self, D: Doubles, shift: int, noise: float = 0.0) -> None:
-        self._table, self._shift, self._noise = D, shift, noise
+    def __init__(self, D: Doubles, shift: int, noise: float = 0.0, weights: Doubles | None = None) -> None:
+        self._table, self._shift, self._noise, self._weights = D, shift, noise, weights
         self.n = len(D)
         E = np.ldexp(D, -shift)
         E *= E
-        self.size = bounds.norm(E)
-        self.error = (bounds.GRAM_ERROR + noise / 2) * self.size
-        self.B = bounds.centre(E)
+        if weights is None:
+            self.size = bounds.norm(E)
+            self.error = (bounds.GRAM_ERROR + noise / 2) * self.size
+            self.B = bounds.centre(E)
+        else:
+            self.size = math.sqrt(np.einsum("ij,ij,j->i", E, E, weights) @ weights)
+            # Each weighted mean is a sum of n positive terms, and three such means go into an entry.
+            self.error = (2 * bounds.GRAM_ERROR + self.n * bounds.EPS + noise / 2) * self.size
+            self.B = _centre_with(E, weights)
         self._found: dict[tuple[int, bool], Enclosure] = {}
+
+    @cached_property
+    def roots(self) -> Doubles:
+        """The column of √wᵢ, which takes a map to the one that B belongs to. Without weights it holds ones."""
+        return np.ones((self.n, 1)) if self._weights is None else np.sqrt(self._weights)[:, None]
 
     def unit(self, eps: float) -> float:
         """u = √n · ε · ‖E‖_F."""
@@ -69,13 +81,16 @@ class Gram:
         D = np.ldexp(self._table, -self._shift)
 
         def compute() -> Enclosure:
-            exact = mdsref.spectrum(D, digits=_REFINED_DIGITS)
+            if self._weights is None:
+                exact = mdsref.spectrum(D, _REFINED_DIGITS)
+            else:
+                exact = mdsref.weighted(D, 1, self._weights, _REFINED_DIGITS).spectrum
             values = np.array(exact.values, dtype=float)
             radius = bounds.EPS * abs(values).max() + self._noise / 2 * self.size
             vectors = np.array(exact.vectors.tolist(), dtype=float)
             return Enclosure(values, vectors, radius, -math.inf, values[-1] - radius)
 
-        if self.n < _STORE_REFINED_FROM:
+        if self.n < _STORE_REFINED_FROM or self._weights is not None:
             return compute()
         return self._stored(f"refined {self._noise}", self.n, D, compute)
 
@@ -89,6 +104,15 @@ class Gram:
             cache.store(name, flat)
         end = 3 + self.n * k
         return Enclosure(flat[end:], flat[3:end].reshape(self.n, k), *flat[:3].tolist())
+
+
+def _centre_with(E: Doubles, weights: Doubles) -> Doubles:
+    """Overwrite the squared distances E with W^½BW^½, and return that same array."""
+    means, roots = E @ weights, np.sqrt(weights)
+    half = means - means @ weights / 2
+    for rows in bounds.row_blocks(len(E)):
+        E[rows] = 0.5 * ((half[rows, None] + half) - E[rows]) * (roots[rows, None] * roots)
+    return E
 
 
 @dataclass(frozen=True)
@@ -123,7 +147,7 @@ class MapTruth:
     def coordinates(self) -> Doubles:
         """The right map, scaled."""
         known, k = self.leading(), min(self.k, self.gram.n)
-        return np.asarray(known.vectors[:, :k] * np.sqrt(np.maximum(known.values[:k], 0)))
+        return np.asarray(known.vectors[:, :k] * np.sqrt(np.maximum(known.values[:k], 0)) / self.gram.roots)
 
     def tie(self, *, gap: float, floor: float) -> Freedom:
         """See `find_tie`. Both bounds are scaled."""

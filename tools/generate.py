@@ -1,4 +1,4 @@
-"""Write the files that follow from the code: the JSON Schemas and the requirements page. A test keeps them in step."""
+"""Write the files that follow from the code: covering cases, JSON Schemas and the requirements page."""
 
 import json
 from collections import defaultdict
@@ -7,6 +7,8 @@ from typing import Any
 
 import msgspec
 
+from covering import case_file
+from designs import DESIGNS
 from mdscheck.cases.format import VERSION
 from mdscheck.operations import OPERATIONS
 from mdscheck.operations.rules import Rule
@@ -73,7 +75,8 @@ def requirements_page() -> str:
 
 def generated() -> dict[Path, str]:
     """The text that each generated file should have."""
-    return {
+    covering = {ROOT / f"cases/covering/{design.operation}.yaml": case_file(design) for design in DESIGNS}
+    return covering | {
         ROOT / "cases/schema.json": _text(case_schema()),
         ROOT / "harness/mdscheck/report.schema.json": _text(msgspec.json.schema(Report)),
         ROOT / "docs/requirements.md": requirements_page(),

@@ -32,7 +32,7 @@ VERDICT_WORDS: dict[Verdict, str] = {
 }
 
 
-Declared = dict[str, bool | int | float | str]
+Declared = dict[str, bool | int | float | str | tuple[int, ...]]
 """The conventions of one operation that differ from the defaults."""
 
 

@@ -9,6 +9,9 @@ from mdsref.numbers import Array, fractions
 Ties = Literal["secondary", "primary", "index"]
 """What equal x values mean: one shared value, no constraint among them, or the order of the input."""
 
+_COMPILED_FROM = 200
+"""From this length on, SciPy's loop repays the cost of calling it."""
+
 
 def isotonic(x: Any, y: Any, ties: Ties = "secondary", weights: Any = None) -> Array:
     """The nondecreasing least-squares fit to y against x, as exact fractions in input order.
@@ -24,6 +27,8 @@ def isotonic(x: Any, y: Any, ties: Ties = "secondary", weights: Any = None) -> A
 
 def monotone_fit(x: Array, y: Array, ties: Ties = "secondary", weights: Array | None = None) -> Array:
     """The fit of `isotonic`, from the same arguments, in the arithmetic of y: doubles, fractions or mpmath numbers."""
+    if len(y) >= _COMPILED_FROM and x.dtype == y.dtype == float:
+        return _in_doubles(x, y, ties, np.ones(len(y)) if weights is None else weights.astype(float))
     keys, values = x.tolist(), y.tolist()
     masses = [1] * len(keys) if weights is None else weights.tolist()
     rank = list(zip(keys, values, strict=True)) if ties == "primary" else keys
@@ -43,4 +48,16 @@ def monotone_fit(x: Array, y: Array, ties: Ties = "secondary", weights: Array | 
 
     fit = np.empty_like(y)
     fit[order] = [mean for total, mass, length in blocks for mean in [total / mass] * length]
+    return fit
+
+
+def _in_doubles(x: Array, y: Array, ties: Ties, weights: Array) -> Array:
+    from scipy.optimize import isotonic_regression
+
+    order = np.lexsort((y, x)) if ties == "primary" else np.argsort(x, kind="stable")
+    is_first = np.diff(x[order], prepend=-np.inf) > 0 if ties == "secondary" else np.ones(len(x), dtype=bool)
+    group = np.cumsum(is_first) - 1
+    masses = np.bincount(group, weights[order])
+    fit = np.empty_like(y)
+    fit[order] = isotonic_regression(np.bincount(group, (weights * y)[order]) / masses, weights=masses).x[group]
     return fit

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mdscheck.cases import seeded
+from mdscheck.cases import everyday, seeded
 from mdsref.bounds import Doubles
 from mdsref.numbers import context
 from mdsref.stress import square
@@ -143,7 +143,10 @@ def series(n: int, levels: int, seed: int) -> Doubles:
     return np.column_stack([x, _RISE * x / levels + seeded.bell(f"scatter {seed}", n)])
 
 
-POINTS: dict[str, Callable[..., Doubles]] = {f.__name__: f for f in (cloud, polygon, grid, counts, spiral, series)}
+POINTS: dict[str, Callable[..., Doubles]] = {
+    f.__name__: f for f in (cloud, polygon, grid, counts, spiral, series, everyday.genotypes, everyday.returns)
+}
 TABLES: dict[str, Callable[..., Doubles]] = {
-    f.__name__: f for f in (simplex, cycle, star, bipartite, tree, ratings, spectrum)
+    f.__name__: f
+    for f in (simplex, cycle, star, bipartite, tree, ratings, spectrum, everyday.roads, everyday.judgements)
 }

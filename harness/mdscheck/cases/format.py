@@ -19,11 +19,12 @@ Vector = list[Num]
 Matrix = list[Vector]
 
 Metric = Literal["euclidean", "manhattan", "chebyshev", "bray-curtis", "jaccard", "correlation"]
-Relation = Literal["repeated", "similar", "relabelled", "rescaled", "transformed", "steps"]
+Relation = Literal["repeated", "similar", "relabelled", "rescaled", "transformed", "steps", "restarted"]
 Dtype = Literal["float64", "float32", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"]
 Family = Literal[
     "cloud", "polygon", "grid", "counts", "spiral",
     "simplex", "cycle", "star", "bipartite", "tree", "ratings", "spectrum", "series",
+    "genotypes", "returns", "roads", "judgements",
 ]  # fmt: skip
 
 
@@ -97,6 +98,7 @@ class TableKeys(PointKeys, frozen=True):
     metric: Metric | None = None
     power: Num | None = None
     noise: Num | None = None
+    grain: Num | None = None
     nudge: Num | None = None
 
 

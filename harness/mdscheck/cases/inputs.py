@@ -183,6 +183,10 @@ def plain_table(case: Case[TableKeys], *, exact: bool = False) -> Array:
     if entry.noise:
         wobble = 2 * seeded.uniform(f"noise {label(case)}", n * (n - 1) // 2) - 1
         D = D.astype(float) * (1 + float(case.number("noise")) * square(wobble, n))
+    if entry.grain:
+        if case.number("grain") <= 0:
+            raise case.error("grain", "grain must be positive")
+        D = np.ceil(D.astype(float) / float(case.number("grain"))) * float(case.number("grain"))
     if entry.copies:
         D = D[np.ix_(_copied(case, n), _copied(case, n))]
     return D

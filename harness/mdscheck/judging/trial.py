@@ -12,8 +12,9 @@ from mdscheck.operations import rules
 from mdscheck.operations.problem import AnyProblem
 from mdscheck.operations.rules import Rule
 from mdscheck.operations.rulings import Ruling, failed, holds
+from mdscheck.protocol.accidents import is_accident
 from mdscheck.protocol.messages import Answer, Crash, Refusal, Reply, Unrecorded
-from mdscheck.report import Reason, Status
+from mdscheck.report import Reason
 from mdsref.numbers import Array
 
 _RELATION_RULES = {
@@ -113,8 +114,7 @@ def judge_reply(problem: AnyProblem, reply: Reply) -> list[Ruling]:
         if isinstance(reply, Answer):
             rulings = judge_answer(problem, reply)
         elif isinstance(reply, Refusal):
-            status: Status = "pass" if may_refuse(problem) else "fail"
-            rulings = [Ruling(rules.ANSWERS, status, Reason.REFUSED, f"refused: {reply.message}")]
+            rulings = [_judge_refusal(rules.ANSWERS, reply, permitted=may_refuse(problem))]
         else:
             rulings = [Ruling(rules.ANSWERS, "fail", _crash_reason(reply), f"crashed: {reply.message}")]
     return [_collapsed(umbrella, rulings)] if umbrella else rulings
@@ -125,9 +125,15 @@ def may_refuse(problem: AnyProblem) -> bool:
     return problem.umbrella() is rules.EXTREME or problem.may_refuse()
 
 
+def _judge_refusal(rule: Rule, refusal: Refusal, *, permitted: bool) -> Ruling:
+    if is_accident(refusal.message):
+        return Ruling(rule, "fail", Reason.CRASHED, f"crashed: {refusal.message}", edition=2 if permitted else 1)
+    return Ruling(rule, "pass" if permitted else "fail", Reason.REFUSED, f"refused: {refusal.message}")
+
+
 def _judge_invalid(defect: str, reply: Answer | Refusal | Crash) -> Ruling:
     if isinstance(reply, Refusal):
-        return Ruling(rules.REFUSES_INVALID, "pass", Reason.REFUSED, f"refused: {reply.message}")
+        return _judge_refusal(rules.REFUSES_INVALID, reply, permitted=True)
     if isinstance(reply, Crash):
         return Ruling(rules.REFUSES_INVALID, "fail", _crash_reason(reply), f"crashed on {defect}: {reply.message}")
     return Ruling(rules.REFUSES_INVALID, "fail", Reason.UNMET, f"accepted {defect}")

@@ -8,14 +8,14 @@ from typing_extensions import override
 
 from mdscheck.cases.format import Num, Relation, Vector
 from mdscheck.operations import validity
-from mdscheck.operations.arrays import columns, normalised
+from mdscheck.operations.arrays import columns, normalised, shifted
 from mdscheck.operations.problem import Reference
 from mdscheck.operations.record import COMMON_RELATIONS, Operation, Quantity
 from mdscheck.operations.rules import Rule
 from mdscheck.operations.stress import keys
 from mdscheck.operations.stress.problem import StressProblem, stress_signature
-from mdscheck.operations.stress.rules import STRESS_RULES
-from mdscheck.operations.stress.truth import Reported, StressConventions
+from mdscheck.operations.stress.rules import EASED, STRESS_RULES
+from mdscheck.operations.stress.truth import ORDINAL_FORMULAS, Reported, StressConventions
 from mdscheck.protocol.messages import Answer
 from mdsref.bounds import Doubles, norm
 from mdsref.numbers import Array
@@ -24,7 +24,7 @@ from mdsref.stress import disparities, pair_distances
 ORDINAL = Rule(
     name="ordinal",
     level="SHOULD",
-    text="An increasing transform of the table changes nothing.",
+    text="An increasing transform of the table changes no step of SMACOF.",
     failure="the map depends on the values, and not only on their order",
     fix="Use the table only through the isotonic fit, from the first step on.",
 )
@@ -35,6 +35,16 @@ class OrdinalConventions(StressConventions, frozen=True):
 
     stress: Reported = "stress-1"
 
+    @override
+    def contradiction(self) -> str | None:
+        if self.stress not in ORDINAL_FORMULAS:
+            return (
+                f"stress={self.stress} fits the values, which is metric; declare one of {', '.join(ORDINAL_FORMULAS)}"
+            )
+        if self.stress == "per-disparity" and self.units != "normalised":
+            return "stress=per-disparity depends on the map's scale, so it needs units=normalised"
+        return super().contradiction()
+
 
 class Nonmetric(StressProblem):
     """The scale of the map is free, so maps are normalised before they are compared."""
@@ -44,7 +54,8 @@ class Nonmetric(StressProblem):
 
     @override
     def scaled_map(self, answer: Answer) -> Doubles:
-        return normalised(columns(answer.values["Y"]).real)
+        Y = columns(answer.values["Y"]).real
+        return shifted(Y, 0) if self.conventions.stress == "per-disparity" else normalised(Y)
 
     @override
     def related(self, relation: Relation, order: Array, shift: int) -> Sequence[Self]:
@@ -80,6 +91,7 @@ OPERATION = Operation(
         Quantity("start_stress", Num, exported=True, power=0),
         Quantity("disparities", Vector, exported=True, power=0),
     ),
-    relations=(*COMMON_RELATIONS, "steps", "transformed"),
+    relations=(*COMMON_RELATIONS, "steps", "transformed", "restarted"),
+    eased=EASED | {ORDINAL: 2},
     strategy=keys.strategy,
 )

@@ -102,6 +102,9 @@ class Problem(ABC, Generic[Declared]):
         largest = self.conventions.largest_n
         if largest and self.n > largest:
             return f"the target declares n ≤ {largest}"
+        axes = self.conventions.axes
+        if axes and not self.defect and self.args.get("k", axes[0]) not in axes:
+            return f"the target declares k = {', '.join(map(str, axes))}"
         if self.precision == SINGLE and not self.defect and abs(self.magnitude) > _SINGLE_RANGE:
             return f"single precision is judged only within 2^±{_SINGLE_RANGE}"
         return None

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -42,7 +42,10 @@ class Quantity:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Operation:
-    """``rules`` are those beyond the `UNIVERSAL` ones. ``strategy`` draws the keys of a valid case, for fuzzing."""
+    """``rules`` are those beyond the `UNIVERSAL` ones. ``strategy`` draws the keys of a valid case, for fuzzing.
+
+    ``eased`` gives the last edition of the suite in which a rule let pass what the one before it failed.
+    """
 
     signature: Signature
     keys: type[Entry]
@@ -52,6 +55,7 @@ class Operation:
     quantities: tuple[Quantity, ...]
     relations: tuple[Relation, ...] = COMMON_RELATIONS
     strategy: Callable[[Draw], Drawn]
+    eased: dict[Rule, int] = field(default_factory=dict)
 
     @property
     def name(self) -> str:

@@ -12,8 +12,7 @@ from mdscheck.report import Level
 class Rule:
     """``failure`` heads a finding. A rule has a ``fix`` if its failure needs no further diagnosis.
 
-    A pass of a rule ``on_values`` shows that the answer's numbers were really checked. ``eased`` is
-    the last edition of the suite that let pass what the one before it failed.
+    A pass of a rule ``on_values`` shows that the answer's numbers were really checked.
     """
 
     name: str
@@ -22,7 +21,6 @@ class Rule:
     failure: str
     fix: str = ""
     on_values: bool = False
-    eased: int = 1
 
 
 ANSWERS = Rule(
@@ -61,13 +59,15 @@ INPUT_UNTOUCHED = Rule(
 UNITS = Rule(
     name="units",
     level="MUST",
-    text="Rescaling the input by a power of two changes nothing but the scale of the answer.",
+    text="Rescaling the input by a power of two changes nothing but the scale of the answer. A stress method "
+    "that does not declare SMACOF need only be right again.",
     failure="the answer depends on the units",
 )
 RELABELLING = Rule(
     name="relabelling",
     level="MUST",
-    text="Reordering the objects changes nothing but the order of the answer's rows.",
+    text="Reordering the objects changes nothing but the order of the answer's rows. A stress method "
+    "that does not declare SMACOF need only be right again.",
     failure="the answer depends on the order of the objects",
 )
 HISTORY = Rule(

@@ -15,7 +15,16 @@ class Conventions(msgspec.Struct, frozen=True, omit_defaults=True):
 
     precision: Literal["float64", "float32"] = "float64"
     largest_n: Annotated[int, Meta(ge=2)] | None = None
+    axes: Annotated[tuple[Annotated[int, Meta(ge=1)], ...], Meta(min_length=1)] | None = None
 
     def strengths(self) -> dict[str, float]:
         """How much each convention that can narrow the target's claim leaves of it. More is a wider claim."""
-        return {"precision": self.precision == "float64", "largest_n": self.largest_n or math.inf}
+        return {
+            "precision": self.precision == "float64",
+            "largest_n": self.largest_n or math.inf,
+            "axes": len(set(self.axes)) if self.axes else math.inf,
+        }
+
+    def contradiction(self) -> str | None:
+        """Why these conventions would make the target serve another operation, or contradict each other."""
+        return None

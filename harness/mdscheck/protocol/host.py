@@ -71,6 +71,8 @@ def named(signature: Signature, result: Any) -> dict[str, Any]:
     """What a function returned, as arrays of doubles by name."""
     names = tuple(signature["results"])
     if not isinstance(result, dict):
+        if names[-1] in signature["optional"] and np.ndim(result[0]) < 2:
+            names = names[:1]  # the map alone
         if len(names) > 1 and (isinstance(result, np.ndarray) or len(result) != len(names)):
             raise TypeError(f"expected the pair ({', '.join(names)})")
         if names == ("Y",) and isinstance(result, tuple) and np.ndim(result[0]) == 2:

@@ -58,6 +58,8 @@ def scope(target: TargetReport) -> str:
     used = {result.operation for result in target.results}
     declared = {key for name, conventions in target.conventions.items() if name in used for key in conventions}
     parts = [f"for n ≤ {Tally.of(target).largest_n:,}"]
+    if "axes" in declared:
+        parts.append("for some k")
     if "precision" in declared:
         parts.append("in single precision")
     if declared & {"tolerance", "oversampling"}:

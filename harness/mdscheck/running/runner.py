@@ -63,6 +63,9 @@ class Runner:
                 f"no case is selected: {self.hello.name} serves {', '.join(self.hello.operations) or 'nothing'}, "
                 f"and the cases are for {', '.join(dict.fromkeys(case.operation for case in suite.chosen))}"
             )
+        for name, conventions in self.examiner.conventions.items():
+            if target.edition > 1 and (contradiction := conventions.contradiction()):
+                raise MdscheckError(f"{self.examiner.session.label}: bad conventions for {name}: {contradiction}")
         self._order = {case.id: i for i, case in enumerate(suite.everything)}
         self._digests = digest(suite.everything), digest(self.served)
         self._threads = ThreadpoolController()

@@ -14,7 +14,7 @@ EXPOSED += ["nonmetric/row-order", "isotonic/single-pass", "procrustes/no-reflec
 @pytest.mark.parametrize("operation", OPERATIONS)
 def test_a_fault_is_found_shrunk_and_saved(operation, tmp_path):
     (fault,) = [one for one in FAULTS if one.operation == operation and f"{operation}/{one.id}" in EXPOSED]
-    target = Inline(fault.model, fault.operation).target
+    target = Inline(fault.model, fault.operation, fault.conventions).target
     found = fuzz(target, seed=1, out=tmp_path, examples=500)
     (report,) = mdscheck.run(target, cases=found.file).targets
     assert report.verdict == "fail"

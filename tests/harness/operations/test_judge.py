@@ -209,8 +209,9 @@ def test_relations_are_checked_with_weights_too():
 
     relation = {"relation": "rescaled", "factor": "2^-20", "init": "random", "max_iter": 4}
     case = case_of(operation="metric", weights=[1, 2, 1, 3, 1, 2], **RECTANGLE, **relation)
-    assert failures(Inline(exemplary.metric, "metric", {"weights": True}).checks(case)) == set()
-    assert failures(Inline(slower_when_small, "metric", {"weights": True}).checks(case)) == {"metric.units"}
+    declared = {"weights": True, "smacof": True}
+    assert failures(Inline(exemplary.metric, "metric", declared).checks(case)) == set()
+    assert failures(Inline(slower_when_small, "metric", declared).checks(case)) == {"metric.units"}
 
 
 def test_amplified_rounding_is_not_taken_for_row_order():
@@ -219,7 +220,8 @@ def test_amplified_rounding_is_not_taken_for_row_order():
         return exemplary.metric(D, k, init + 0.01 * chance.standard_normal(init.shape), max_iter)
 
     (case,) = [case for case in suite() if case.id == "metric/relabelled"]
-    assert {c.requirement: c.status for c in Inline(chaotic, "metric").checks(case)}["metric.relabelling"] == "skip"
+    checks = Inline(chaotic, "metric", {"smacof": True}).checks(case)
+    assert {c.requirement: c.status for c in checks}["metric.relabelling"] == "skip"
 
 
 def test_another_local_minimum_is_no_fault():

@@ -296,6 +296,7 @@ FAULTS = [
         title="rows are updated in place, so their order matters",
         fix="Compute every row of the step from the same map.",
         model=_iterating(_rows_in_turn),
+        conventions=_SMACOF,
     ),
     Fault(
         id="units",
@@ -304,6 +305,7 @@ FAULTS = [
         fix="Stop on the change in stress relative to the stress, or to Σδ².",
         model=_absolute_stop,
         sign=other_units,
+        conventions=_SMACOF,
     ),
     *_both(
         id="stops-short",
@@ -370,5 +372,6 @@ FAULTS = [
         model=_iterating(_lopsided, "stress-1"),
         sign=_rule_is(RELABELLING, "The same table and start, with rows reordered, give other distances."),
         either=True,
+        conventions=_SMACOF,
     ),
 ]

@@ -11,9 +11,12 @@ from mdscheck.cases.format import Matrix, Num, TableKeys, Vector
 from mdscheck.operations import drawing
 from mdscheck.protocol.messages import Args
 from mdsref.numbers import Array
+from mdsref.stress import square
 
 DEFAULT_STEPS = 300
 MAX_STEPS = 100_000
+_WEIGHT_LEVELS = 5
+"""Random weights are powers of two, from 1/4 to 4."""
 
 
 class StressKeys(TableKeys, frozen=True):
@@ -24,8 +27,8 @@ class StressKeys(TableKeys, frozen=True):
     jitter: Num | None = None
     best: Matrix | Literal["points"] | None = None
     max_iter: Num | None = None
-    weights: Vector | None = None
-    missing: Matrix | None = None
+    weights: Vector | Literal["random"] | None = None
+    missing: Matrix | Num | None = None
 
 
 def arguments(case: Case[StressKeys], *, exact: bool) -> Args:
@@ -33,14 +36,31 @@ def arguments(case: Case[StressKeys], *, exact: bool) -> Args:
     D, k = inputs.table(case, exact=exact), inputs.dimensions(case)
     steps = case.integer("max_iter", DEFAULT_STEPS, low=1, high=MAX_STEPS)
     args: Args = {"D": D, "k": k, "init": _start(case, len(D), k, exact=exact), "max_iter": steps}
-    if case.entry.weights is not None:
+    if case.entry.weights == "random":
+        levels = np.floor(_WEIGHT_LEVELS * _per_pair(case, "weights", len(D))).astype(int)
+        args["weights"] = square(np.ldexp(1.0, levels - _WEIGHT_LEVELS // 2), len(D))
+    elif case.entry.weights is not None:
         args["weights"] = inputs.condensed(case, "weights", exact=exact)
     if case.entry.missing is not None:
-        args["missing"] = np.zeros(D.shape, dtype=bool)
-        for i, j in case.pairs("missing", min(D.shape), (2,)):
-            args["missing"][i, j] = args["missing"][j, i] = i != j
+        args["missing"] = _missing(case, D.shape)
         args["D"] = np.where(args["missing"], 0 if exact else math.nan, D)
     return args
+
+
+def _per_pair(case: Case[StressKeys], name: str, n: int) -> Array:
+    return seeded.uniform(f"{name} {inputs.label(case)}", n * (n - 1) // 2)
+
+
+def _missing(case: Case[StressKeys], shape: tuple[int, ...]) -> Array:
+    """The pairs that are listed or, for a number, that share of all pairs at random."""
+    if isinstance(case.entry.missing, str):
+        if shape != (shape[0], shape[0]):
+            raise case.error("missing", "a share of missing pairs needs a square table")
+        return square(_per_pair(case, "missing", shape[0]) < float(case.number("missing")), shape[0])
+    mask = np.zeros(shape, dtype=bool)
+    for i, j in case.pairs("missing", min(shape), (2,)):
+        mask[i, j] = mask[j, i] = i != j
+    return mask
 
 
 def best(case: Case[StressKeys], *, exact: bool = False) -> Array | None:

@@ -13,27 +13,29 @@ from mdscheck.cases import inputs, seeded
 from mdscheck.cases.case import Case
 from mdscheck.cases.format import Relation
 from mdscheck.operations import pictures, validity
-from mdscheck.operations.arrays import columns, shifted
+from mdscheck.operations.arrays import columns, normalised, shifted
 from mdscheck.operations.problem import Reference, SquareProblem
 from mdscheck.operations.rules import RELABELLING, REPEATABLE, UNITS, Rule
 from mdscheck.operations.rulings import Ruling, holds, skipped
 from mdscheck.operations.stress import keys
-from mdscheck.operations.stress.judge import judge_progress
+from mdscheck.operations.stress.judge import FULL_RUN, judge_progress
 from mdscheck.operations.stress.reported import judge_stress
 from mdscheck.operations.stress.rules import MISSING, SPREAD, WEIGHTS
-from mdscheck.operations.stress.runs import change, judge_change, judge_path
+from mdscheck.operations.stress.runs import change, judge_change, judge_family, judge_path, judge_start
 from mdscheck.operations.stress.truth import StressConventions, StressTruth
 from mdscheck.protocol.messages import Answer, Args, Signature
 from mdscheck.report import Freedom, Picture, Reason
 from mdsref import bounds, graphs
 from mdsref.bounds import Doubles
 from mdsref.numbers import Array
-from mdsref.stress import Formula, pair_distances, stress
+from mdsref.stress import Formula, pair_distances, pairs, stress
 
 _COLLAPSE = 2.0**-20
 """A map has collapsed when it is this much smaller than the table, the start and 1 alike."""
 _MOST_STEPS = 50
 """The relation ``steps`` makes one call for each smaller limit, up to this."""
+_RESTARTS = 4
+"""With the first run, a family has five."""
 _ROUNDINGS = 4
 """A few units in the last place: what tells a control's start from the real one, or a point from its neighbour."""
 
@@ -91,7 +93,8 @@ class StressProblem(SquareProblem[StressConventions]):
 
     @property
     def _formula(self) -> Formula:
-        return "stress-1" if self.conventions.stress == "stress-1-lagged" else self.conventions.stress
+        declared = self.conventions.stress
+        return "stress-1" if declared == "stress-1-lagged" or declared == "per-disparity" else declared
 
     @cached_property
     @override
@@ -101,7 +104,7 @@ class StressProblem(SquareProblem[StressConventions]):
     @cached_property
     def truth(self) -> StressTruth:
         """The objective, and the maps that an answer is measured against."""
-        init = self.args["init"]
+        init = self.args["init"] if self.conventions.start else None
         return StressTruth(
             table=shifted(validity.symmetrised(self._filled), self.magnitude),
             shift=self.magnitude,
@@ -111,7 +114,7 @@ class StressProblem(SquareProblem[StressConventions]):
             ordinal=self.ordinal,
             start=None if init is None else shifted(init, self.magnitude),
             best=None if self.best is None else shifted(self.best, self.magnitude),
-            max_iter=self.args["max_iter"],
+            max_iter=self.args["max_iter"] if self.conventions.iteration_limit else math.inf,
         )
 
     @override
@@ -131,6 +134,8 @@ class StressProblem(SquareProblem[StressConventions]):
     def unsupported(self, relation: Relation | None = None) -> str | None:
         if relation == "steps" and not self.conventions.smacof:
             return "the target does not declare SMACOF"
+        if not self.conventions.start and self.defect and not self.variant({"init": None}).defect:
+            return "the target declares that it takes no start"
         for key in self.signature.keywords:
             if key in self.args and not getattr(self.conventions, key):
                 return f"the target does not declare {key}"
@@ -142,6 +147,8 @@ class StressProblem(SquareProblem[StressConventions]):
     @override
     def may_refuse(self) -> bool:
         """Stress has no gradient where points of the start coincide, and no scale if all objects do."""
+        if self.conventions.raises_at_limit:
+            return True
         start = self.truth.start
         degenerate = start is not None and not pair_distances(start).all()
         return degenerate or not self.truth.used.any() or self.args["k"] >= self.n
@@ -159,11 +166,19 @@ class StressProblem(SquareProblem[StressConventions]):
         shape, wanted = columns(values["Y"]).shape, (self.n, self.args["k"])
         if shape != wanted:
             return f"the map has shape {shape}, and should have {wanted}"
-        return None if np.size(values.get("stress", ())) == 1 else "the answer lacks a single number for the stress"
+        return None if np.size(values.get("stress", 0)) == 1 else "the stress is not a single number"
 
     def scaled_map(self, answer: Answer) -> Doubles:
         """An answer's map in the truth's scaled units."""
-        return shifted(columns(answer.values["Y"]).real, self.magnitude)
+        Y, truth = columns(answer.values["Y"]).real, self.truth
+        if self.conventions.units == "input":
+            return shifted(Y, self.magnitude)
+        if self.conventions.units == "normalised":
+            return shifted(Y, 0) * math.sqrt(truth.total / len(truth.pair_weights))
+        Y = normalised(Y)
+        d = pair_distances(Y)
+        w = truth.pair_weights if truth.step_weights is None else truth.step_weights[pairs(self.n)]
+        return np.asarray(Y * (w @ (truth.table[pairs(self.n)] * d)) / (w @ d**2 or 1))
 
     @override
     def judge(self, answer: Answer) -> list[Ruling]:
@@ -172,15 +187,14 @@ class StressProblem(SquareProblem[StressConventions]):
         spread = self._judge_spread(columns(answer.values["Y"]))
         if spread.status != "pass":
             return [spread]
-        Y, reported = self.scaled_map(answer), float(answer.values["stress"].real.item())
-        return [
-            spread,
-            judge_stress(self.truth, Y, reported, self.conventions, self.precision),
-            *judge_progress(self.truth, Y, self.precision),
-        ]
+        Y, rulings = self.scaled_map(answer), [spread]
+        if "stress" in answer.values:
+            reported = float(answer.values["stress"].real.item())
+            rulings.append(judge_stress(self.truth, Y, reported, self.conventions, self.precision))
+        return rulings + judge_progress(self.truth, Y, self.precision, smacof=self.conventions.smacof)
 
     def _judge_spread(self, given: Array) -> Ruling:
-        init, width = self.args["init"], float(np.ptp(given, axis=0).max())
+        init, width = self.args["init"] if self.conventions.start else None, float(np.ptp(given, axis=0).max())
         least = min(1.0, float(self._filled.max()), math.inf if init is None else float(np.ptp(init, axis=0).max()))
         wide = width > max(_COLLAPSE * least, _ROUNDINGS * self.precision.eps * float(abs(given).max()))
         if not wide and not least:
@@ -209,10 +223,21 @@ class StressProblem(SquareProblem[StressConventions]):
         init = self.args["init"]
         if relation == "steps":
             return [self.variant({"max_iter": steps}) for steps in range(1, min(self.args["max_iter"], _MOST_STEPS))]
+        if relation == "restarted":
+            return [self._restarted(turn) for turn in range(_RESTARTS if self.args["max_iter"] >= FULL_RUN else 1)]
         if relation == "relabelled" and init is not None:
             nudge = 1 + _ROUNDINGS * self.precision.eps * seeded.bell("nudge", *init.shape)
             return [self._relabelled(order), self.variant({"init": init * nudge})]
         return super().related(relation, order, shift)
+
+    def _restarted(self, turn: int) -> Self:
+        """Another random start. A full run also gets other labels, so that a seeded own start differs too."""
+        problem, init = self, self.args["init"]
+        if self.args["max_iter"] >= FULL_RUN:
+            problem = self._relabelled(seeded.permutation(f"restart {turn}", self.n))
+        if init is None:
+            return problem
+        return problem.variant({"init": np.ldexp(seeded.bell(f"restart {turn}", *init.shape), bounds.exponent(init))})
 
     def _shape(self, Y: Doubles) -> Doubles:
         """The distances by which two runs are compared."""
@@ -225,14 +250,25 @@ class StressProblem(SquareProblem[StressConventions]):
         Y, maps = self.scaled_map(first), [problem.scaled_map(answer) for problem, answer in later]
         if relation == "steps":
             return [judge_path(self.truth, [*maps, Y], self.precision)]
+        if relation == "restarted":
+            return self._judge_restarts(Y, maps, [problem.truth for problem, _ in later])
         rule, used = self.same_map_rules.get(relation), self.truth.used
-        if rule is None or (self.truth.start is None and relation != "repeated"):
+        on_a_path = self.conventions.smacof and self.truth.start is not None
+        if rule is None or not (on_a_path or relation == "repeated"):
             return []
         if relation == "relabelled" and self.conventions.ties == "index" and len(set(used)) < len(used):
             return [skipped(rule, Reason.INAPPLICABLE, "under the declared tie rule, labels matter")]
         found = change(self._shape(Y[order] if relation == "relabelled" else Y), self._shape(maps[0]))
         controls = [change(self._shape(Y), self._shape(control)) for control in maps[1:]]
         return [judge_change(rule, relation, found, controls, self.precision)]
+
+    def _judge_restarts(self, Y: Doubles, maps: list[Doubles], truths: list[StressTruth]) -> list[Ruling]:
+        runs = [(self.truth, Y), *zip(truths, maps, strict=True)]
+        if any(math.isnan(truth.misfit(Z)) for truth, Z in runs):
+            return []
+        if len(runs) > _RESTARTS:
+            return [judge_family(runs)]
+        return [] if self.truth.start is None else [judge_start(self.truth, Y, maps[0])]
 
     @override
     def picture(self, answer: Answer | None) -> Picture | None:

@@ -14,14 +14,14 @@ from mdscheck.operations.stress.truth import StressConventions, StressTruth
 from mdscheck.report import Reason
 from mdsref.bounds import Doubles
 from mdsref.isotonic import Ties
-from mdsref.stress import FORMULAS, Formula, stress
+from mdsref.stress import FORMULAS, Formula, pair_distances
 
 _ROOT_EPS_SHARE = 1 / 128
 """Distances from inner products lose half their digits when points nearly coincide. At the limit this is 8√ε."""
-_LAG_FACTOR, _LAG_MARGIN = 1.1, 0.01
+_LAG_FACTOR, _LAG_MARGIN = 1.05, 0.01
 """How far a lagged stress-1 may lie above its limit S/√(1 − S²), after a full run with a loose stop."""
-_LAG_BOUNDED_UP_TO = 0.5
-"""Past this squared stress, that limit grows too steeply to bound anything."""
+_LAG_FROM_ANY_START = 3.0
+"""The most after a short run from an unknown start, whose distances have a cosine of at least 1/3 with the table."""
 _SAME_RELATIVE, _SAME_ABSOLUTE = 1e-6, 1e-14
 """When two squared stresses count as one number, in the search for a mix-up."""
 _ITERATES = 100
@@ -32,21 +32,22 @@ def judge_stress(
     truth: StressTruth, Y: Doubles, reported: float, conventions: StressConventions, precision: Precision
 ) -> Ruling:
     """Whether ``reported``, in the target's own units and formula, is the stress of the scaled map Y."""
-    true = truth.squared(Y, truth.formula)
+    true = _per_disparity(truth, Y) if conventions.stress == "per-disparity" else truth.squared(Y, truth.formula)
+    if conventions.units == "normalised" and truth.formula == "raw":
+        reported = float(np.ldexp(reported * truth.total / len(truth.pair_weights), 2 * truth.shift))
     claimed = _as_squared(truth, reported, truth.formula, percent=conventions.percent)
     if math.isnan(true):
         return skipped(STRESS, Reason.INAPPLICABLE, "the stress of this map is undefined")
-    error = abs(claimed - true)
+    error, edition = abs(claimed - true), 1
     if conventions.stress == "stress-1-lagged" and claimed >= true:
-        settled = truth.max_iter >= FULL_RUN and true < _LAG_BOUNDED_UP_TO
-        ceiling = _LAG_FACTOR * math.sqrt(true / (1 - true)) + _LAG_MARGIN if settled else math.inf
-        error = math.sqrt(claimed) - ceiling if math.sqrt(claimed) > ceiling else 0
+        error, edition = max(math.sqrt(claimed) - _lagged_ceiling(truth, true), 0), 2
 
     def detail() -> str:
-        value = stress(truth.table, Y, truth.formula, ties=truth.ties, weights=truth.weights, digits=None)
-        value = np.ldexp(value, 2 * truth.shift) if truth.formula == "raw" else value
+        value = true if truth.formula == "sammon" else math.sqrt(true)
+        if truth.formula == "raw":
+            value = np.ldexp(true * truth.total, 2 * truth.shift)
         value = 100 * value if conventions.percent else value
-        return f"reported {reported:.9g}, and the map has {value:.9g} ({truth.formula})"
+        return f"reported {reported:.9g}, and the map has {value:.9g} ({conventions.stress})"
 
     ruling = bounded(
         STRESS,
@@ -61,15 +62,34 @@ def judge_stress(
         return ruling
     # The check is on the scale of the table. What a user sees is the error of the number itself.
     seen = abs(claimed - true) / max(true, precision.eps)
-    return replace(ruling, error=seen).because(*_mix_up(truth, Y, reported, claimed))
+    return replace(ruling, error=seen, edition=edition).because(*_mix_up(truth, Y, reported, claimed))
+
+
+def _per_disparity(truth: StressTruth, Y: Doubles) -> float:
+    """Σ w (f − d)² / Σ w f², with the disparities scaled so that the denominator is the number of pairs."""
+    d, w = pair_distances(Y), truth.pair_weights
+    fit = truth.disparities(d)
+    return float(w @ (fit * np.sqrt(len(w) / (w @ fit**2)) - d) ** 2 / len(w))
+
+
+def _lagged_ceiling(truth: StressTruth, true: float) -> float:
+    """After a Guttman step, a lagged stress is at most the tangent of the angle between the disparities and the
+    distances before it. That angle only narrows, from the start's with the table to the sine S at a minimum."""
+    if truth.max_iter >= FULL_RUN:
+        squared_sine = true
+    elif truth.start is None:
+        return _LAG_FROM_ANY_START
+    else:
+        d, w = pair_distances(truth.start), truth.pair_weights
+        squared_sine = max(1 - (w[w > 0] * truth.used @ d[w > 0]) ** 2 / (truth.total * (w @ d**2)), true)
+    return _LAG_FACTOR * math.sqrt(squared_sine / (1 - squared_sine)) + _LAG_MARGIN if squared_sine < 1 else math.inf
 
 
 def _as_squared(truth: StressTruth, reported: float, formula: Formula, *, percent: bool) -> float:
     """A reported stress on the scale of `StressTruth.squared`."""
     value = reported / 100 if percent else reported
     if formula == "raw":
-        total = stress(truth.table, np.zeros((len(truth.table), 1)), weights=truth.weights, digits=None)
-        return float(np.ldexp(value, -2 * truth.shift) / total)
+        return float(np.ldexp(value, -2 * truth.shift) / truth.total)
     return value if formula == "sammon" else value * abs(value)
 
 
@@ -100,6 +120,6 @@ def _earlier_maps(truth: StressTruth) -> Iterator[tuple[str, Doubles]]:
         return
     yield "the start", Y
     if not truth.ordinal:
-        for step in range(1, min(truth.max_iter, _ITERATES)):
+        for step in range(1, int(min(truth.max_iter, _ITERATES))):
             Y = truth.step(Y)
             yield f"SMACOF's iterate {step}", Y

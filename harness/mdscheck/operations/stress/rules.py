@@ -1,33 +1,33 @@
 """The requirements on a stress method."""
 
-from mdscheck.operations.rules import NEAR_SYMMETRIC, REPEATABLE, Rule
+from mdscheck.operations.rules import NEAR_SYMMETRIC, RELABELLING, REPEATABLE, SHAPE, UNITS, Rule
 
 STRESS = Rule(
     name="stress",
     level="MUST",
-    text="The reported stress is that of the returned map, under the declared formula and tie rule.",
+    text="A reported stress is that of the returned map, under the declared formula and tie rule.",
     failure="the reported stress is not that of the map",
     on_values=True,
 )
 DESCENT = Rule(
     name="descent",
     level="MUST",
-    text="The stress does not end higher than that of the given start.",
+    text="SMACOF does not end above its start. Nor does a full run of another method, unless at another minimum.",
     failure="the stress ends higher than it starts",
     on_values=True,
 )
 PERFECT = Rule(
     name="perfect",
     level="MUST",
-    text="A perfect start stays perfect.",
+    text="A perfect start stays perfect: under SMACOF at every step, and otherwise after a full run.",
     failure="a perfect start is spoiled",
     on_values=True,
 )
 CONVERGES = Rule(
     name="converges",
     level="MUST",
-    text="From near a known minimum, 90% of the excess squared stress is removed. From its own start, the target "
-    "ends near some minimum.",
+    text="From near a known minimum, 90% of the excess squared stress is removed, unless the run ends "
+    "near another minimum. From its own start, the target is not left in motion or in a subspace.",
     failure="the method does not approach a nearby minimum",
     on_values=True,
 )
@@ -64,8 +64,24 @@ BEST_KNOWN = Rule(
     failure="the default start ends well above the best known stress",
     fix="Start from the classical map, or keep the best of several starts.",
 )
+SETTLES = Rule(
+    name="settles",
+    level="MUST",
+    text="Of five full runs from different starts, at least two end near a local minimum of the declared objective.",
+    failure="the method does not end near a minimum",
+    on_values=True,
+)
+START = Rule(
+    name="start",
+    level="MUST",
+    text="A given start is used, unless the target declares that it takes none.",
+    failure="the start is ignored",
+    fix="Begin at init, or declare start=false.",
+)
 
 STRESS_RULES = (
+    SETTLES,
+    START,
     NEAR_SYMMETRIC,
     REPEATABLE,
     STRESS,
@@ -78,3 +94,6 @@ STRESS_RULES = (
     SPREAD,
     BEST_KNOWN,
 )
+
+EASED = dict.fromkeys((SHAPE, UNITS, RELABELLING, DESCENT, PERFECT, CONVERGES, WEIGHTS, MISSING, BEST_KNOWN), 2)
+"""Edition 1 held every method to a path, and to reporting its stress."""

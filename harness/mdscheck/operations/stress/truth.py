@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, ClassVar, Literal
 
+import numpy as np
 from msgspec import Meta
 from typing_extensions import override
 
@@ -14,7 +15,10 @@ from mdsref.isotonic import Ties, monotone_fit
 from mdsref.numbers import Array
 from mdsref.stress import Formula, guttman, pair_distances, pairs, square, stress
 
-Reported = Literal["raw", "per-input", "per-map", "sammon", "stress-1", "stress-2", "stress-1-lagged"]
+Reported = Literal["raw", "per-input", "per-map", "sammon", "stress-1", "stress-2", "stress-1-lagged", "per-disparity"]
+
+ORDINAL_FORMULAS = ("stress-1", "stress-2", "stress-1-lagged", "per-disparity")
+"""Those that compare the map with disparities, and not with the table itself."""
 
 
 class StressConventions(Conventions, frozen=True):
@@ -30,6 +34,10 @@ class StressConventions(Conventions, frozen=True):
     weights: bool = False
     missing: bool = False
     distinct: bool = False
+    units: Literal["input", "normalised", "free"] = "input"
+    start: bool = True
+    iteration_limit: bool = True
+    raises_at_limit: bool = False
 
     @override
     def strengths(self) -> dict[str, float]:
@@ -40,14 +48,27 @@ class StressConventions(Conventions, frozen=True):
             "weights": self.weights,
             "missing": self.missing,
             "distinct": not self.distinct,
+            "units": self.units != "free",
+            "start": self.start,
+            "iteration_limit": self.iteration_limit,
+            "raises_at_limit": not self.raises_at_limit,
         }
+
+    @override
+    def contradiction(self) -> str | None:
+        if self.smacof and not (self.start and self.iteration_limit):
+            return "the steps of SMACOF cannot be shown without a start and an iteration limit; leave out smacof"
+        if self.raises_at_limit and not self.iteration_limit:
+            return "a method without an iteration limit cannot raise at it"
+        return None
 
 
 @dataclass(frozen=True, kw_only=True)
 class StressTruth:
     """The table and the maps are divided by 2^shift, to lie near 1. A missing pair has the weight 0.
 
-    If ``ordinal``, only the order of the dissimilarities is fitted.
+    If ``ordinal``, only the order of the dissimilarities is fitted. ``start`` is None for the
+    target's own, and ``max_iter`` is infinite if it takes no limit.
     """
 
     table: Doubles
@@ -58,7 +79,7 @@ class StressTruth:
     ordinal: bool
     start: Doubles | None
     best: Doubles | None
-    max_iter: int
+    max_iter: float
 
     @cached_property
     def used(self) -> Doubles:
@@ -76,12 +97,33 @@ class StressTruth:
         """A map's relative stress: the root of the objective that the target declares it minimises."""
         return math.sqrt(self.squared(Y, "raw" if self.formula == "per-map" else self.formula))
 
+    @cached_property
+    def step_weights(self) -> Array | None:
+        """The weights under which raw stress is the objective."""
+        if self.formula != "sammon":
+            return self.weights
+        inverse = np.divide(1, self.table, out=np.zeros_like(self.table), where=self.table > 0)
+        return inverse if self.weights is None else inverse * self.weights
+
+    @cached_property
+    def pair_weights(self) -> Doubles:
+        """The weight of each pair, in the order of `pairs`."""
+        index = pairs(len(self.table))
+        return np.ones(len(index[0])) if self.weights is None else self.weights[index].astype(float)
+
+    @cached_property
+    def total(self) -> float:
+        """Σ w δ²."""
+        return float(self.pair_weights @ self.table[pairs(len(self.table))] ** 2)
+
+    def disparities(self, distances: Doubles) -> Doubles:
+        """The monotone fit to a map's distances. A pair without weight keeps its distance."""
+        used, fit = self.pair_weights > 0, distances.copy()
+        fit[used] = monotone_fit(self.used, distances[used], self.ties, self.pair_weights[used])
+        return fit
+
     def step(self, Y: Doubles) -> Doubles:
         """The map after one step of SMACOF."""
         if not self.ordinal:
-            return guttman(self.table, Y, weights=self.weights, digits=None)
-        n, goal = len(Y), pair_distances(Y)
-        used = slice(None) if self.weights is None else self.weights[pairs(n)] > 0
-        weights = None if self.weights is None else self.weights[pairs(n)][used]
-        goal[used] = monotone_fit(self.used, goal[used], self.ties, weights)
-        return guttman(square(goal, n), Y, weights=self.weights, digits=None)
+            return guttman(self.table, Y, weights=self.step_weights, digits=None)
+        return guttman(square(self.disparities(pair_distances(Y)), len(Y)), Y, weights=self.weights, digits=None)

@@ -129,7 +129,9 @@ def write(baseline: Baseline, suite: Suite) -> None:
     path = baseline.path
     editor = Editor(str(path), output.read_text(path, yamlfile.MAX_BYTES) if path.exists() else _NEW_FILE)
     covers = {
-        name: Covered(msgspec.to_builtins(claim.conventions), list(claim.arrays), list(claim.reports))
+        name: Covered(
+            msgspec.json.decode(msgspec.json.encode(claim.conventions)), list(claim.arrays), list(claim.reports)
+        )
         for name, claim in sorted(baseline.claims.items())
     }
     editor.set("version", VERSION)

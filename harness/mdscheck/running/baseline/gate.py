@@ -60,7 +60,8 @@ def is_hidden(result: Result, requirement: str) -> bool:
 
 
 def _eased(requirement: str) -> int:
-    return OPERATIONS[operation_of(requirement)].requirements[requirement].eased
+    operation = OPERATIONS[operation_of(requirement)]
+    return operation.eased.get(operation.requirements[requirement], 1)
 
 
 class _Gate:

@@ -7,12 +7,23 @@ import numpy as np
 
 from mdscheck.errors import MdscheckError
 from mdscheck.files.labels import quote
+from mdscheck.files.options import Mark
 from mdscheck.files.rounding import Floats
 
 _NUMBER = re.compile(r"\s*[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d{1,4})?\s*")
 _THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*")
 _GROUPED = re.compile(r"\s*[-+]?\d{1,3}([,.'\s]\d{3})+([.,]\d+)?\s*")
+_POINTED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+_UNDER_MARK: dict[Mark, re.Pattern[str]] = {
+    "point": re.compile(r"\s*[-+]?[1-9]\d{0,2}([,'’\s]\d{3})+(\.\d+)?\s*"),
+    "comma": re.compile(r"\s*[-+]?[1-9]\d{0,2}([.'’\s]\d{3})+(,\d+)?\s*"),
+}
+"""Numbers with thousands separators, by their decimal mark."""
+_SEPARATOR: dict[Mark, re.Pattern[str]] = {"point": re.compile(r"[,'’\s]"), "comma": re.compile(r"[.'’\s]")}
 _MISSING = dict.fromkeys(("", "-", "–", "—", "NA", "N/A", "n/a", "NaN", "nan"), "nan")
+
+_HUNDREDS = 100
+"""Whole numbers from here on, among numbers such as 1.212, suggest that the point separates thousands."""
 
 _SPECIMENS = 16
 """The cells of a row that are kept as text: enough to show how numbers are typed, at little cost in memory."""
@@ -31,6 +42,21 @@ def is_word(cell: str) -> bool:
 def is_grouped(cell: str) -> bool:
     """Whether the cell is a number with thousands separators, which is refused by that name."""
     return _GROUPED.fullmatch(cell) is not None
+
+
+def evident_mark(cells: Iterable[str]) -> Mark | None:
+    """The decimal mark that a number such as 1.234,5 or 1 234 gives away; None if no cell has separators that do."""
+    cells = [cell for cell in cells if is_grouped(cell) or "’" in cell]
+    for cell in cells:
+        marks = [mark for mark, pattern in _UNDER_MARK.items() if pattern.fullmatch(cell)]
+        if len(marks) == 1 and not is_number(cell):
+            return marks[0]
+    return None
+
+
+def ungrouped(cell: str, mark: Mark) -> str:
+    """The cell without its thousands separators, if it is a number that has them under this decimal mark."""
+    return _SEPARATOR[mark].sub("", cell) if _UNDER_MARK[mark].fullmatch(cell) else cell
 
 
 def could_be_labels(cells: Sequence[str]) -> bool:
@@ -56,7 +82,7 @@ def parse(cells: list[str]) -> tuple[Floats, dict[int, str]]:
 
 def not_a_number(cell: str, place: str) -> MdscheckError:
     """The error to raise for the word ``cell`` where a number belongs. ``place`` is such as "line 3, column 2"."""
-    hint = " Save numbers without thousands separators." if is_grouped(cell) else ""
+    hint = " If it has thousands separators, name the decimal mark with --decimal." if is_grouped(cell) else ""
     return MdscheckError(f"{place}: {quote(cell)} is not a number.{hint}")
 
 
@@ -73,19 +99,29 @@ def specimens(cells: Sequence[str]) -> list[str]:
     return found
 
 
-def typed_numbers(cells: Iterable[tuple[int, str]]) -> list[str]:
-    """The numbers, as typed, among pairs of a line number and a cell. Refuses them if a comma in them is ambiguous."""
+def typed_numbers(cells: Iterable[tuple[int, str]], mark: Mark | None, separator: str) -> list[str]:
+    """The numbers, as typed, among pairs of a line number and a cell.
+
+    It refuses them if a comma or a point in them is ambiguous. ``mark`` is the decimal mark, if that is known, and
+    ``separator`` is what parts the cells.
+    """
     numbers = [(line, cell.strip()) for line, cell in cells if is_number(cell)]
-    if commas := [(line, cell) for line, cell in numbers if "," in cell]:
-        first = f"line {commas[0][0]}: {quote(commas[0][1])}"
-        if point := next(((line, cell) for line, cell in numbers if "." in cell), None):
+    commas, points = ([(line, cell) for line, cell in numbers if sign in cell] for sign in ",.")
+    advice = "Name the decimal mark with --decimal point or --decimal comma."
+    if commas and points:
+        raise MdscheckError(
+            f"line {commas[0][0]}: {quote(commas[0][1])} has a comma, but {quote(points[0][1])} on line "
+            f"{points[0][0]} has a point. {'Save with one decimal mark.' if mark else advice}"
+        )
+    if not mark and commas and all(_THOUSANDS.fullmatch(cell) for _, cell in commas):
+        line, cell = commas[0]
+        raise MdscheckError(f"line {line}: {quote(cell)} may have a decimal comma or a thousands separator. {advice}")
+    if not mark and points and all(_POINTED.fullmatch(cell) for _, cell in points):
+        wholes = [abs(float(cell)) for _, cell in numbers if "." not in cell]
+        # Semicolons part the cells where the comma is the decimal mark.
+        if wholes and (separator == ";" or max(wholes) >= _HUNDREDS):
+            line, cell = points[0]
             raise MdscheckError(
-                f"{first} has a comma, but {quote(point[1])} on line {point[0]} has a point. "
-                "Save with one decimal mark and without thousands separators."
-            )
-        if all(_THOUSANDS.fullmatch(cell) for _, cell in commas):
-            raise MdscheckError(
-                f"{first} may have a decimal comma or a thousands separator. "
-                "Save with decimal points and without thousands separators."
+                f"line {line}: {quote(cell)} may have a decimal point or a thousands separator. {advice}"
             )
     return [cell for _, cell in numbers]

@@ -7,11 +7,11 @@ from itertools import chain, islice
 import numpy as np
 
 from mdscheck.errors import MdscheckError
+from mdscheck.files.blocks import Block, check_size
 from mdscheck.files.cells import is_grouped, is_word, not_a_number, parse, specimens, typed_numbers
 from mdscheck.files.labels import Labels, quote
 from mdscheck.files.rounding import Floats
-from mdscheck.files.sheets import HEAD, Line, NumericLine, TextSheet
-from mdscheck.files.sources import Block, check_size
+from mdscheck.files.sheets import HEAD, Line, NumericLine, Sheet, TextSheet, indent, margin
 
 _DATA_WIDTH = 3
 """A row of so many cells with numbers starts the data. One of two may still be a title, such as "Rows,4"."""
@@ -26,7 +26,6 @@ class Row:
     rest: Floats
     words: dict[int, str]
     specimens: list[str]
-    has_gap: bool
     cells: Labels
     """All the cells as text, for the first rows only."""
 
@@ -48,29 +47,23 @@ def read_rows(lines: Iterable[Line]) -> list[Row]:
     head = list(islice(remaining, HEAD))
     if not head:
         raise MdscheckError("the file holds no data.")
-    # A title may stand in the margin, so only rows of several cells measure it.
-    split = [line[1] for line in head if not isinstance(line, NumericLine)]
-    margin = min((_indent(cells) for cells in split if _indent(cells) < len(cells) - 1), default=0)
+    empty = margin(line for line in head if not isinstance(line, NumericLine))
     rows: list[Row] = []
     for line in chain(head, remaining):
-        row = _row(line, margin, keep_text=len(rows) < HEAD)
+        row = _row(line, empty, keep_text=len(rows) < HEAD)
         check_size(max(len(rows), row.width) - HEAD)
         rows.append(row)
     return rows
 
 
-def _row(line: Line | NumericLine, margin: int, *, keep_text: bool) -> Row:
+def _row(line: Line | NumericLine, empty: int, *, keep_text: bool) -> Row:
     if isinstance(line, NumericLine):
-        return Row(line.number, line.first, line.rest, words={}, specimens=line.specimens, has_gap=False, cells=())
+        return Row(line.number, line.first, line.rest, words={}, specimens=line.specimens, cells=())
     number, cells = line
-    first, *rest = cells[min(margin, _indent(cells)) :] if margin else cells
+    first, *rest = cells[min(empty, indent(cells)) :] if empty else cells
     text = tuple(cell.strip() for cell in (first, *rest)) if keep_text else ()
     values, words = parse(rest)
-    return Row(number, first.strip(), values, words, specimens(rest), has_gap="" in rest, cells=text)
-
-
-def _indent(cells: list[str]) -> int:
-    return next(index for index, cell in enumerate(cells) if cell.strip())
+    return Row(number, first.strip(), values, words, specimens(rest), cells=text)
 
 
 def skip_titles(rows: list[Row]) -> list[Row]:
@@ -103,8 +96,8 @@ def title_notes(rows: Sequence[Row], first_used: Row) -> list[str]:
     return [f"Skipped the text above line {first_used.line}, starting {quote(' '.join(rows[0].cells).strip())}."]
 
 
-def fill(body: Sequence[Row], width: int, *, labelled: bool, flush_right: bool = False) -> Block:
-    """The numbers of the rows ``body`` as one array of ``width`` columns, with NaN where a row is short.
+def fill(sheet: Sheet, body: Sequence[Row], width: int, *, labelled: bool, flush_right: bool = False) -> Block:
+    """The numbers of the rows ``body`` of a sheet as one array of ``width`` columns, with NaN where a row is short.
 
     If ``labelled``, the first cell of each row is its label. ``flush_right`` moves short rows to the right, as an
     upper triangle needs. A word among the numbers is an error.
@@ -120,4 +113,4 @@ def fill(body: Sequence[Row], width: int, *, labelled: bool, flush_right: bool =
         target[start : start + len(numbers)] = numbers
     cells = ((row.line, cell) for row in body for cell in (row.specimens if labelled else [*row.specimens, row.first]))
     labels = tuple(row.first for row in body) if labelled else None
-    return Block(values, rows=labels, written=typed_numbers(cells))
+    return Block(values, rows=labels, written=typed_numbers(cells, sheet.mark, sheet.separator))

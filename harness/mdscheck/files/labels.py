@@ -62,7 +62,7 @@ def match(wanted: Sequence[str], given: Sequence[str]) -> list[int] | None:
     """For each wanted label its position among the given ones, or None unless they pair off one to one."""
     if len(wanted) != len(given):
         return None
-    spellings: tuple[Callable[[str], str], ...] = (str, _composed, _as_in_r, str.casefold)
+    spellings: tuple[Callable[[str], str], ...] = (str, _composed, _as_in_r, str.casefold, _as_in_nexus)
     for spell in spellings:
         position = {spell(label): index for index, label in enumerate(given)}
         order = [position.get(spell(label), -1) for label in wanted]
@@ -83,6 +83,10 @@ def mismatch(first: Sequence[str], first_name: str, second: Sequence[str], secon
         if alone := [quote(label) for label in labels if _as_in_r(label) not in known]:
             parts.append(f"only in {name}: {some(alone)}")
     return "; ".join(parts) or "some differ only in punctuation, and cannot be told apart"
+
+
+def _as_in_nexus(label: str) -> str:
+    return label.replace("_", " ")
 
 
 def _composed(label: str) -> str:

@@ -1,12 +1,14 @@
 """Tables stored as lists: condensed distances, or one pair of names and a distance on each line."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
 
 from mdscheck.errors import MdscheckError
+from mdscheck.files.blocks import Block, check_size
 from mdscheck.files.cells import (
     could_be_labels,
     is_number,
@@ -19,7 +21,8 @@ from mdscheck.files.cells import (
 from mdscheck.files.labels import quote
 from mdscheck.files.rounding import Floats
 from mdscheck.files.sheets import Line, Sheet
-from mdscheck.files.sources import Block, check_size
+
+_SHARED_HASHES = re.compile(r"\d+/\d+")
 
 _CHUNK = 1 << 14
 """The cells that are parsed at once, so that a long list is never held in memory as text."""
@@ -42,7 +45,7 @@ def read_condensed(sheet: Sheet, head: list[Line]) -> Block:
     header_lines = _header_lines(head) if len(head) > 1 else 0
     lines = islice(sheet, header_lines, None)
     cells = ((number, cell) for number, row in lines for cell in row)
-    values, written = _numbers(cells)
+    values, written = _numbers(sheet, cells)
     return Block(values, notes=[f"Read {sheet.form}."], written=written)
 
 
@@ -63,11 +66,28 @@ def expand(condensed: Floats) -> Floats:
     return table
 
 
+def _pair_cells(head: list[Line]) -> tuple[slice, int]:
+    """Where a line has its two names and its distance, and how many cells it has.
+
+    Mash adds a p-value and a count such as 2/1000. R puts the row's number or name in front.
+    """
+    body = [cells for _, cells in head[1:]]
+    if body and all(len(cells) == 5 and _SHARED_HASHES.fullmatch(cells[4]) for cells in body):
+        return slice(0, 3), 5
+    if len(body) > 1 and all(len(cells) == 4 and cells[0].strip().isdecimal() for cells in body):
+        named = all(is_word(cell) for cells in body for cell in cells[1:3])
+        if named or len(body) > _SMALL_TABLE_ROWS:
+            return slice(1, 4), 4
+    return slice(0, 3), 3
+
+
 def is_pairs(head: list[Line]) -> bool:
     """Whether the first lines of a sheet are name, name, distance, and not a table of two or three objects."""
+    part, width = _pair_cells(head)
     body = [cells for _, cells in head[_header_lines(head) :]]
-    if not body or len(body[0]) != 3 or 2 * sum(len(cells) == 3 for cells in body) <= len(body):
+    if not body or len(body[0]) != width or 2 * sum(len(cells) == width for cells in body) <= len(body):
         return False
+    body = [cells[part] for cells in body]
     if all(len(cells) > 1 and is_word(cells[1]) for cells in body):
         return is_number(body[0][2])
     names = {cell.strip() for cells in body for cell in cells[:2]}
@@ -85,11 +105,13 @@ def read_pairs(sheet: Sheet, head: list[Line]) -> Block:
     index: dict[str, int] = {}
     ends: list[int] = []
     chunks = []
+    part, width = _pair_cells(head)
 
     def distances() -> Iterator[tuple[int, str]]:
         for number, cells in islice(sheet, _header_lines(head), None):
-            if len(cells) != 3:
+            if len(cells) != width:
                 raise MdscheckError(f"line {number} has {len(cells)} cells, not two names and a distance.")
+            cells = cells[part]
             ends.append(index.setdefault(cells[0].strip(), len(index)))
             ends.append(index.setdefault(cells[1].strip(), len(index)))
             if len(ends) == _CHUNK:
@@ -98,7 +120,7 @@ def read_pairs(sheet: Sheet, head: list[Line]) -> Block:
                 ends.clear()
             yield number, cells[2]
 
-    values, written = _numbers(distances())
+    values, written = _numbers(sheet, distances())
     check_size(len(index))
     labels = list(index)
     pairs = np.concatenate([*chunks, np.array(ends, dtype=np.int32)]).reshape(-1, 2)
@@ -121,7 +143,7 @@ def read_pairs(sheet: Sheet, head: list[Line]) -> Block:
     return Block(table, tuple(labels), notes=[note], written=written)
 
 
-def _numbers(cells: Iterable[tuple[int, str]]) -> tuple[Floats, list[str]]:
+def _numbers(sheet: Sheet, cells: Iterable[tuple[int, str]]) -> tuple[Floats, list[str]]:
     """Parse a long stream of numbered cells a chunk at a time. Also gives some of them as typed."""
     stream = iter(cells)
     parts: list[Floats] = []
@@ -134,4 +156,4 @@ def _numbers(cells: Iterable[tuple[int, str]]) -> tuple[Floats, list[str]]:
             raise not_a_number(word, f"line {chunk[position][0]}")
         parts.append(values)
         typed += [chunk[texts.index(cell)] for cell in specimens(texts)]
-    return np.concatenate(parts), typed_numbers(typed)
+    return np.concatenate(parts), typed_numbers(typed, sheet.mark, sheet.separator)

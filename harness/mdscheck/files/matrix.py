@@ -1,15 +1,19 @@
 """Tables laid out as a square or a triangle, with labels on one side, both or neither."""
 
-from itertools import pairwise
+from collections.abc import Iterable
+from itertools import islice, pairwise
 
 import numpy as np
 
 from mdscheck.errors import MdscheckError
+from mdscheck.files.blocks import Block
 from mdscheck.files.cells import could_be_labels, is_number, is_word
 from mdscheck.files.grid import Row, fill, read_rows, skip_titles, title_notes
 from mdscheck.files.labels import Labels, match, mismatch, quote
-from mdscheck.files.sheets import Sheet
-from mdscheck.files.sources import Block
+from mdscheck.files.sheets import HEAD, Line, Sheet
+
+_MOST_LEADING = 6
+"""How many columns of labels and groups may precede the numbers."""
 
 _TRIANGLE_SLACK = 1.01
 """Saved distances are rounded, so they may miss the triangle inequality by a little: 1% is allowed."""
@@ -17,8 +21,12 @@ _TRIANGLE_SLACK = 1.01
 
 def read_matrix(sheet: Sheet) -> Block:
     """The cells of the sheet's table in their places, NaN where there is none, with its labels and notes."""
-    everything = read_rows(sheet)
+    lines, notes = _with_one_label_column(sheet)
+    everything = read_rows(lines)
     rows = skip_titles(everything)
+    # A footnote is one cell of text, which only the last row of an upper triangle could be as well.
+    while len(rows) > 2 and rows[-1].width == 1 and " " in rows[-1].first and rows[-2].width > 3:
+        notes.append(f"Skipped the text on line {rows.pop().line}.")
     if len(rows) < 2:
         raise MdscheckError(f"a table needs at least two rows, but nothing follows line {rows[0].line}.")
     widest = max(row.width for row in rows[1:])
@@ -26,15 +34,37 @@ def read_matrix(sheet: Sheet) -> Block:
         rows = rows[1:]
     header, body = (rows[0].cells, rows[1:]) if _starts_with_header(rows) else (None, rows)
     labelled = _has_row_labels(header, body)
-    block = _without_diagonal(header, body) if header and labelled else None
-    block = block or _square(header, body, labelled=labelled)
+    block = _without_diagonal(sheet, header, body) if header and labelled else None
+    block = block or _square(sheet, header, body, labelled=labelled)
     if header:
         sides = "labels on both sides" if labelled else "labels above"
     else:
         sides = "labels on the left" if labelled else "no labels"
     form = f"Read {sheet.form} with {sides}."
-    block.notes[:0] = [form, *title_notes(everything, rows[0])]
+    block.notes[:0] = [form, *title_notes(everything, rows[0]), *notes]
     return block
+
+
+def _with_one_label_column(sheet: Sheet) -> tuple[Iterable[Line], list[str]]:
+    """The sheet's lines and a note. Where several columns precede the numbers, only that of the labels is kept."""
+    head = list(islice(sheet, HEAD))
+    for (number, header), (_, first), (_, second) in zip(head, head[1:], head[2:], strict=False):
+        for leading in range(2, min(len(header) - 1, _MOST_LEADING + 1)):
+            for kept in range(min(leading, len(first), len(second))):
+                names = [first[kept].strip(), second[kept].strip()]
+                repeated = match(names, [cell.strip() for cell in header[leading : leading + 2]]) == [0, 1]
+                if repeated and could_be_labels(names) and _starts_a_square(first, second, leading, header):
+                    lines = ((n, [*cells[kept : kept + 1], *cells[leading:]]) for n, cells in sheet if n >= number)
+                    note = f"Of the {leading} columns before the numbers, column {kept + 1} gave the labels."
+                    return ((n, cells) for n, cells in lines if any(cells)), [note]
+    return sheet, []
+
+
+def _starts_a_square(first: list[str], second: list[str], leading: int, header: list[str]) -> bool:
+    """Whether two full rows mirror each other, so that their numbers start after ``leading`` columns."""
+    if not len(first) == len(second) == len(header) or all(is_number(cell) for cell in header[1:leading]):
+        return False
+    return is_number(second[leading]) and first[leading + 1] == second[leading] and is_word(header[leading - 1])
 
 
 def _starts_with_header(rows: list[Row]) -> bool:
@@ -96,24 +126,24 @@ def _has_row_labels(header: Labels | None, body: list[Row]) -> bool:
     return all(row.width == len(body) + 1 for row in body[:-1]) and could_be_labels(firsts)
 
 
-def _without_diagonal(header: Labels, body: list[Row]) -> Block | None:
+def _without_diagonal(sheet: Sheet, header: Labels, body: list[Row]) -> Block | None:
     """A triangle as R prints it: rows b, c, d under columns a, b, c. Or the same, transposed."""
     rows, columns = tuple(row.first for row in body), header[-len(body) :]
     lower = rows[:-1] == columns[1:] and all(row.width == index + 2 for index, row in enumerate(body))
     upper = rows[1:] == columns[:-1] and np.isnan(body[-1].rest[:-1]).all()
     if not (lower or upper) or len(body) < 2 or max(row.width for row in body) != len(body) + 1:
         return None
-    block = fill(body, len(body), labelled=True)
+    block = fill(sheet, body, len(body), labelled=True)
     block.values = np.pad(block.values, ((1, 0), (0, 1)) if lower else ((0, 1), (1, 0)), constant_values=np.nan)
     block.rows = columns[:1] + rows if lower else rows + columns[-1:]
     return block
 
 
-def _square(header: Labels | None, body: list[Row], *, labelled: bool) -> Block:
+def _square(sheet: Sheet, header: Labels | None, body: list[Row], *, labelled: bool) -> Block:
     n = len(body)
     widest = max(body, key=lambda row: row.width)
     width = widest.width - 1 if labelled else widest.width
-    block = fill(body, max(n, width), labelled=labelled, flush_right=n > 1 and _shrinks(body) and width >= n - 1)
+    block = fill(sheet, body, max(n, width), labelled=labelled, flush_right=n > 1 and _shrinks(body) and width >= n - 1)
     if header:
         has_corner = labelled and (not header[0] or len(header) != n)
         block.columns = header[1:] if has_corner else header

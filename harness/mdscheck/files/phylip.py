@@ -1,15 +1,15 @@
 """PHYLIP and mothur tables: a count, then a name and its distances for each object."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import product
 
 import numpy as np
 
 from mdscheck.errors import MdscheckError
+from mdscheck.files.blocks import Block, check_size
 from mdscheck.files.cells import is_number, not_a_number, parse, specimens, typed_numbers
 from mdscheck.files.labels import quote
 from mdscheck.files.sheets import Line, TextSheet
-from mdscheck.files.sources import Block, check_size
 
 _Shape = Callable[[int, int], range]
 _Naming = Callable[[str], tuple[str, str]]
@@ -56,7 +56,7 @@ class _Misfit(Exception):
 
 def is_phylip(head: list[Line]) -> bool:
     """Whether the first of a sheet's lines is a count, and not the start of a column or a triangle of numbers."""
-    first = head[0][1]
+    first = [cell for cell in head[0][1] if cell.strip()]
     if len(first) != 1 or not first[0].strip().isdecimal() or len(first[0]) > _LONGEST_COUNT or int(first[0]) < 2:
         return False
     return any(len(cells) > 1 or not is_number(cells[0]) for _, cells in head[1:])
@@ -67,19 +67,20 @@ def read_phylip(sheet: TextSheet) -> Block:
 
     Each shape is tried. Their rows differ in length, so the wrong ones fail within a row or two.
     """
-    n = int(next(iter(sheet))[1][0])
+    n = int(next(iter(sheet))[1][-1])
     check_size(n)
     misfits = []
     for naming, shape in product(_NAMINGS, _SHAPES):
         try:
-            return _read(sheet.lines(), n, naming, shape)
+            return _read(sheet, n, naming, shape)
         except _Misfit as misfit:
             misfits.append((misfit.objects, str(misfit)))
     _, message = max(misfits, key=lambda misfit: misfit[0])
     raise MdscheckError(f"read as a PHYLIP table of {n} objects, {message}")
 
 
-def _read(lines: Iterator[tuple[int, str]], n: int, naming: _Naming, shape: _Shape) -> Block:
+def _read(sheet: TextSheet, n: int, naming: _Naming, shape: _Shape) -> Block:
+    lines = sheet.lines()
     next(lines)
     names: dict[str, None] = {}
     rows, typed = [], []
@@ -106,4 +107,6 @@ def _read(lines: Iterator[tuple[int, str]], n: int, naming: _Naming, shape: _Sha
     table = np.full((n, n), np.nan)
     for i, values in enumerate(rows):
         table[i, shape(i, n).start : shape(i, n).stop] = values
-    return Block(table, tuple(names), notes=["Read a PHYLIP table."], written=typed_numbers(typed))
+    return Block(
+        table, tuple(names), notes=["Read a PHYLIP table."], written=typed_numbers(typed, sheet.mark, sheet.separator)
+    )

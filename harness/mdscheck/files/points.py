@@ -1,148 +1,197 @@
-"""Finding the header, the labels and the coordinates of a map in a sheet."""
+"""A sheet or a DataFrame with one object in each row, as columns of text under their headings."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.cells import could_be_labels, is_number, is_word
-from mdscheck.files.grid import Row, fill, read_rows, skip_titles, title_notes
-from mdscheck.files.labels import is_counter, match, quote
+from mdscheck.files.blocks import check_size
+from mdscheck.files.cells import is_number, is_word
+from mdscheck.files.labels import Labels, is_counter, match, quote
 from mdscheck.files.rounding import Floats
-from mdscheck.files.sheets import Line, Sheet
-from mdscheck.files.sources import Block
+from mdscheck.files.sheets import HEAD, Line, Sheet, without_margin
 from mdscheck.files.tables import Table
 
-_LABEL_HEADING = re.compile(
-    r"(.*[\W_])?(id|name|label)s?|#?(sample|object|row|site)(id|names?)?|index|group|Unnamed: 0",
-    re.IGNORECASE,
-)
-_AXIS_HEADING = re.compile(r"x|0|[a-z._ ]*[01]", re.IGNORECASE)
+_MAX_CELLS = 50_000_000
+"""Every cell is held as text until the columns are chosen."""
 
-_COUNT_DIGITS = 8
-"""A longer count of sites is far past the limit on objects, and is not converted to a number."""
+_PROBED = 200
+"""So many cells of a column tell whether it holds numbers."""
 
 
-def read_points(sheet: Sheet, table: Table | None) -> Block:
-    """The sheet's coordinates in the order of the file. ``columns`` is the whole header, if there is one.
+@dataclass(frozen=True, eq=False)
+class Column:
+    """``position`` counts from 1. ``heading`` is None without a header, and empty where the header skips it."""
 
-    The map's ``table``, if it is known, helps to tell a header from a point and labels from an axis.
-    """
-    if next(iter(sheet), (0, [""]))[1][0] == "Eigvals":
-        return _read_ordination(iter(sheet))
-    everything = read_rows(sheet)
-    rows = skip_titles(everything)
-    if rows[0].is_wordy and rows[0].width < rows[-1].width - 1:
-        rows = rows[1:]
-    has_header = rows[0].is_wordy or _is_numeric_header(rows, table)
-    header, body = (rows[0].cells, rows[1:]) if has_header else (None, rows)
-    if not body:
-        raise MdscheckError(f"there are no points below line {rows[0].line}.")
-    width = _common_width(body)
-    if header and len(header) not in (width - 1, width):
-        raise MdscheckError(f"the header on line {rows[0].line} has {len(header)} cells, but the rows have {width}.")
-    if rows[0] is not everything[0] and not header and sheet.form.startswith("comma"):
+    position: int
+    heading: str | None
+    cells: Labels
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether it holds at least as many numbers as words."""
+        probed = self.cells[:_PROBED]
+        return sum(map(is_number, probed)) >= sum(map(is_word, probed)) and any(self.cells)
+
+    def __str__(self) -> str:
+        return quote(self.heading) if self.heading else f"column {self.position}"
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Columns of one length. ``lines`` has the number of each row's line, and ``form`` says what was read."""
+
+    columns: list[Column]
+    lines: Sequence[int]
+    form: str
+    notes: list[str] = field(default_factory=list)
+    separator: str = ""
+
+
+def from_dataframe(data: Any) -> Frame:
+    """A DataFrame's columns, after those of its index if that does more than count the rows."""
+    check_size(max(data.shape) - 1)
+    index = data.index
+    counts = type(index).__name__ == "RangeIndex" and (index.start, index.step) == (0, 1)
+    levels = [] if counts else [("", index.get_level_values(level)) for level in range(index.nlevels)]
+    series = [*levels, *((str(name).strip(), values) for name, values in data.items())]
+    columns = [
+        Column(position, heading, tuple(str(cell).strip() for cell in values.tolist()))
+        for position, (heading, values) in enumerate(series, 1 - len(levels))
+    ]
+    return Frame(columns, range(1, len(data) + 1), "a DataFrame")
+
+
+def from_sheet(sheet: Sheet, table: Table | None) -> Frame:
+    """The sheet's columns, without titles and footnotes. The map's ``table`` helps to tell a header from a point."""
+    lines = _all_lines(sheet)
+    notes = []
+    start = _first_point(lines)
+    above, body = lines[:start], lines[start:]
+    while len(body) > 1 and len(body[-1][1]) == 1 < len(body[0][1]) - 1 and _is_sentence(body[-1][1][0]):
+        notes.append(f"Skipped the text on line {body.pop()[0]}.")
+    width = max(len(cells) for _, cells in body)
+    if not (above and len(above[-1][1]) >= width) and _is_numeric_header(body, table):
+        above.append(body.pop(0))
+    elif above and len(above[-1][1]) == 1 < width and sheet.separator == ",":
         _refuse_split_decimals(body)
-    firsts = [row.first for row in body]
-    corner = header[0] if header and len(header) == width and (header[0] or rows[0].is_wordy) else None
-    others = np.array([row.rest for row in body])
-    labelled = width > 1 and holds_labels(firsts, corner, others, table, headless=bool(header) and corner is None)
-    block = _fill(body, labelled=labelled)
-    block.columns = header
-    form = f"Read {sheet.form}, with {'labels' if labelled else 'an axis'} in the first column"
-    form += f" and a header on line {rows[0].line}." if header else " and no header."
-    block.notes = [form, *title_notes(everything, rows[0])]
-    return block
+    headings: list[str | None] = [None] * width
+    form = f"{sheet.form} with no header"
+    if above and _fits_as_header(above[-1][1], body, width):
+        number, cells = above.pop()
+        if len(cells) > width and all(map(is_number, body[0][1][1:])) and _numbers_its_axes(cells):
+            raise MdscheckError(f"the header on line {number} has {len(cells)} cells, but the rows have {width}.")
+        headings = [*[""] * (width - len(cells)), *cells]
+        form = f"{sheet.form} with a header on line {number}"
+    else:
+        _check_widths(body)
+    if above:
+        notes.append(f"Skipped the text above the data, starting {quote(' '.join(above[0][1]))}.")
+    columns = [
+        Column(j + 1, heading, tuple(cells[j] if j < len(cells) else "" for _, cells in body))
+        for j, heading in enumerate(headings)
+    ]
+    return Frame(columns, [number for number, _ in body], form, notes, sheet.separator)
 
 
-def _read_ordination(lines: Iterator[Line]) -> Block:
-    """The Site section of scikit-bio's ordination format."""
-    for number, cells in lines:
-        if cells[0] == "Site" and len(cells) == 3 and cells[1].isdecimal() and 0 < len(cells[1]) <= _COUNT_DIGITS:
-            body = read_rows(islice(lines, int(cells[1])))
-            if len(body) != int(cells[1]) or str(_common_width(body) - 1) != cells[2].strip():
-                raise MdscheckError(f"the Site section does not have the size that line {number} states.")
-            block = _fill(body, labelled=True)
-            block.notes = ["Read the Site section of a scikit-bio ordination."]
-            return block
-    raise MdscheckError("this ordination has no Site section.")
+def _all_lines(sheet: Sheet) -> list[Line]:
+    lines: list[Line] = []
+    total = 0
+    for number, cells in sheet:
+        lines.append((number, [cell.strip() for cell in cells]))
+        check_size(len(lines) - HEAD)
+        total += len(cells)
+        if total > _MAX_CELLS:
+            raise MdscheckError(f"too large: it may hold {_MAX_CELLS:,} cells.")
+    if not lines:
+        raise MdscheckError("the file holds no data.")
+    return without_margin(lines)
 
 
-def _refuse_split_decimals(body: Sequence[Row]) -> None:
-    """R's write.csv2 saves one axis as a heading and lines such as 1,25, which also read as two axes."""
-    if all(row.width == 2 and is_number(f"{row.first},{row.specimens[0]}") for row in body):
-        raise MdscheckError(
-            f"line {body[0].line} may be one number with a decimal comma, or two numbers. "
-            "Save with decimal points, or name both axes in a header."
-        )
+def _first_point(lines: list[Line]) -> int:
+    """The index of the first line that has numbers where the later lines have them."""
+    head = [cells for _, cells in lines[: 2 * HEAD]]
+    later = [cells for cells in head[len(head) // 2 :] if any(map(is_number, cells))]
+    if not later:
+        raise MdscheckError(f"there are no points below line {lines[0][0]}.")
+    numeric = [
+        j
+        for j in range(max(map(len, later)))
+        if 2 * sum(j < len(cells) and is_number(cells[j]) for cells in later) >= len(later)
+    ]
+    for index, cells in enumerate(head):
+        present = [cells[j] for j in numeric if j < len(cells)]
+        numbers = sum(map(is_number, present))
+        if numbers >= max(1, sum(map(is_word, present))) and len(cells) > min(numeric[:2][-1], numeric[-1]):
+            return index
+    raise MdscheckError("no column holds numbers all the way down.")
 
 
-def _common_width(body: Sequence[Row]) -> int:
-    for row in body:
-        if row.width != body[0].width:
+def _is_sentence(cell: str) -> bool:
+    return is_word(cell) and " " in cell
+
+
+def _fits_as_header(cells: list[str], body: list[Line], width: int) -> bool:
+    """R leaves out the heading of the labels. Whatever else is shorter than the rows is a title."""
+    if len(cells) != width - 1:
+        return len(cells) >= width
+    firsts = [row[0] for _, row in body]
+    return width > 2 or all(is_word(cell) or cell.isdecimal() for cell in firsts)
+
+
+def _numbers_its_axes(headings: list[str]) -> bool:
+    """Whether the last heading is that of an axis, which cannot be empty all the way down as a comment can."""
+    return re.fullmatch(r"[xyz]|.*\d", headings[-1], re.IGNORECASE) is not None
+
+
+def _check_widths(body: list[Line]) -> None:
+    first, reference = body[0]
+    for number, cells in body:
+        if len(cells) != len(reference):
             raise MdscheckError(
-                f"line {row.line} (starting {quote(row.first)}) has {row.width} cells, "
-                f"but line {body[0].line} has {body[0].width}."
+                f"line {number} (starting {quote(cells[0])}) has {len(cells)} cells, "
+                f"but line {first} has {len(reference)}."
             )
-    return body[0].width
 
 
-def _fill(body: Sequence[Row], *, labelled: bool) -> Block:
-    for row in body:
-        if row.has_gap or not row.first:
-            raise MdscheckError(f"line {row.line} has an empty cell.")
-    axes = body[0].width - 1 if labelled else body[0].width
-    return fill(body, axes, labelled=labelled)
+def _refuse_split_decimals(body: list[Line]) -> None:
+    """R's write.csv2 saves one axis as a heading and lines such as 1,25, which also read as two columns."""
+    if all(len(cells) <= 2 and is_number(",".join(cells)) for _, cells in body):
+        raise split_decimals(body[0][0])
 
 
-def _is_numeric_header(rows: list[Row], table: Table | None) -> bool:
-    """Whether the first row numbers the axes, as pandas' 0,1 does, and is not a point."""
-    top, below = rows[0], rows[1:]
-    if not top.first:
-        return bool(below) and is_counter(top.cells[1:])
-    axes = top.cells[1:] if is_word(top.first) else top.cells
-    if not axes or not below or not is_counter(axes):
-        return False
-    if table and len(rows) != len(table.values):
-        return True
-    if table and table.labels and match(table.labels, [row.first for row in rows]):
-        return False
-    # A point at exactly (0, 1) among points that all have fractions is not credible.
-    if len(axes) > 1 and all("." in cell or "," in cell for row in below for cell in row.specimens):
-        return True
-    if table:
-        return False
-    raise MdscheckError(
-        f"line {top.line} may be a header that numbers the axes, or a point. Name the axes in a header."
+def split_decimals(line: int) -> MdscheckError:
+    """The error for a ``line`` such as 1,25."""
+    return MdscheckError(
+        f"line {line} may be one number with a decimal comma, or two numbers. Say which with --decimal comma or "
+        "--decimal point."
     )
 
 
-def holds_labels(
-    cells: Sequence[str], heading: str | None, others: Floats, table: Table | None, *, headless: bool = False
-) -> bool:
-    """Whether ``cells``, a map's first column, are labels and not an axis. It is an error if that cannot be told.
+def _is_numeric_header(lines: list[Line], table: Table | None) -> bool:
+    """Whether the first line numbers the axes, as pandas' 0,1 does, and is not a point."""
+    (number, top), below = lines[0], [cells for _, cells in lines[1:]]
+    if not top[0]:
+        return bool(below) and is_counter(top[1:])
+    axes = top[1:] if is_word(top[0]) else top
+    if not axes or not below or not is_counter(axes):
+        return False
+    if table and len(lines) != len(table.values):
+        return True
+    if table and table.labels and match(table.labels, [cells[0] for _, cells in lines]):
+        return False
+    # A point at exactly (0, 1) among points that all have fractions is not credible.
+    if len(axes) > 1 and all("." in cell or "," in cell for cells in below for cell in cells[1:]):
+        return True
+    if table:
+        return False
+    raise MdscheckError(f"line {number} may be a header that numbers the axes, or a point. Name the axes in a header.")
 
-    ``heading`` is the column's heading, ``others`` the remaining columns, and ``table`` the map's table if it is
-    known. ``headless`` means that there is a header, which skips this column.
-    """
-    if heading == "" or _LABEL_HEADING.fullmatch(heading or ""):
-        return True
-    if heading is not None and _AXIS_HEADING.fullmatch(heading) and not all(map(is_word, cells)):
-        return bool(table and table.labels and match(table.labels, cells) and not is_counter(cells))
-    if table and table.labels and match(table.labels, cells):
-        return True
-    words = sum(map(is_word, cells))
-    padded = any(re.match(r"0\d", cell) for cell in cells)
-    if 2 * words > len(cells) or ((words or padded or headless) and could_be_labels(cells)):
-        return True
-    numbers = [float(cell.replace(",", ".")) for cell in cells if is_number(cell)]
-    like_ids = len(set(numbers)) == len(cells) and all(x >= 0 and x.is_integer() for x in numbers)
-    counts = like_ids and max(numbers) - min(numbers) == len(cells) - 1 and min(numbers) <= 1 < len(cells) - 1
-    if headless or counts or (like_ids and bool((others > np.floor(others)).any())):
-        raise MdscheckError(
-            f"the first column ({quote(cells[0])}, …) may hold labels or an axis. "
-            "Give the file a full header in which that column is called 'label' or 'axis1'."
-        )
-    return False
+
+def column_numbers(column: Column) -> Floats:
+    """The numbers in a column, without its other cells."""
+    return np.array([float(cell.replace(",", ".")) for cell in column.cells if is_number(cell)])

@@ -16,6 +16,12 @@ Floats = NDArray[np.float64]
 _SAMPLE = 2048
 """Counting digits means printing each number, so it is done on a sample of this size."""
 
+_COLUMN_SAMPLE = 64
+"""The same for one column, of which there may be many."""
+
+_FEW_SHORT = 4
+"""So many entries do not all end in a zero by chance."""
+
 _BLOCK = 1 << 16
 """The entries that are scanned at once, so that no second array of the table's size is needed."""
 
@@ -105,6 +111,8 @@ class Rounding:
     """All entries are whole numbers below 10¹⁵."""
     looks_exact: bool = False
     """Whole numbers, or at most 20 steps of one size, like 1.5 and −2. ``bound`` ignores this."""
+    ceiling: float = math.inf
+    """A largest entry such as the 1 of Bray–Curtis, which is as exact as the entries just below it."""
 
     @property
     def is_decimal(self) -> bool:
@@ -118,7 +126,9 @@ class Rounding:
             return np.asarray(size * (self.epsilon / 2))
         # Under fixed decimals not even the largest entry has a coarser last digit.
         largest = np.fmax.reduce(size, axis=None, initial=0)
-        leading = _decade(largest if _decade(largest) < self.digits - self.decimals else size)
+        if largest == self.ceiling:
+            largest /= 2
+        leading = _decade(largest if _decade(largest) < self.digits - self.decimals else np.fmin(size, largest))
         place = np.fmax(leading + (1 - self.digits), -self.decimals)
         index = np.minimum(place - _LOWEST_POWER, len(_HALF_POWERS) - 1).astype(np.intp)
         # A printed number was rounded to binary twice: before it was saved, and when it was read.
@@ -159,7 +169,59 @@ def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = ()) -> 
         return _as_float32(sample, rounding)
     if not written and (rounding.digits or 0) >= _FULL_DIGITS:
         return Rounding()
+    if extremes[1] >= 0 and not rounding.looks_exact:
+        rounding = _under_ceiling(rounding, sample, dtype)
+    rounding = _with_fixed_decimals(rounding, sample, written)
     return _with_trailing_zeros(rounding, written) if sample.size < _FEW_VALUES else rounding
+
+
+def infer_columns(values: Floats, dtype: np.dtype[Any], typed: Sequence[int | None] = ()) -> list[Rounding | None]:
+    """Each column's own rounding, or None where it has too few values to tell.
+
+    R chooses the decimals of each column by itself. ``typed`` has those that each was typed with, where known.
+    """
+    found: list[Rounding | None] = []
+    for j, column in enumerate(values.T):
+        sample = _magnitudes(column[:_COLUMN_SAMPLE])
+        decimals = typed[j] if typed else None
+        # 3.0 is how Python writes 3.
+        if decimals is not None and 1 < decimals < _FULL_DIGITS and sample.size:
+            digits = max(1, decimals + 1 + int(_decade(np.nanmax(abs(column)))))
+            found.append(Rounding(plural(decimals, "decimal"), decimals, digits))
+        else:
+            found.append(infer(column[:_COLUMN_SAMPLE], dtype) if sample.size >= _FEW_VALUES else None)
+    return found
+
+
+def infer_coarsest(values: Floats, dtype: np.dtype[Any], written: Sequence[str]) -> Rounding:
+    """As `infer`, but if the columns have different decimals, the rounding of the one with the fewest."""
+    whole = infer(values, dtype, written)
+    columns = [one for one in infer_columns(values, dtype) if one and one.is_decimal and not one.looks_exact]
+    largest = np.array([abs(values).max()])
+    return max([whole, *columns], key=lambda one: one.bound(largest).item())
+
+
+def _under_ceiling(rounding: Rounding, sample: Floats, dtype: np.dtype[Any]) -> Rounding:
+    """A largest entry of 1, 10 or 100 has lost its zeros, and says nothing about the digits that were kept."""
+    top = float(sample[-1])
+    if sample.size < 2 or not rounding.is_decimal or top != float(f"1e{_decade(top):.0f}"):
+        return rounding
+    below = _from_sample(sample[:-1], dtype)
+    return rounding if below.looks_exact else replace(below, ceiling=top)
+
+
+def _with_fixed_decimals(rounding: Rounding, sample: Floats, written: Sequence[str]) -> Rounding:
+    """Where the few largest entries end in zeros, as 1.10 does, the others show that the decimals are fixed."""
+    decimals, digits = rounding.decimals, rounding.digits
+    if decimals is None or digits is None or not rounding.is_decimal or not 0 < decimals <= _MOST_DECIMALS:
+        return rounding
+    needed = decimals + 1 + int(_decade(sample[-1]))
+    typed = {-int(Decimal(text.replace(",", ".")).as_tuple().exponent) for text in written if text.strip("-0.,")}
+    # With significant digits fixed, these small entries would have had more decimals.
+    short = int((sample < 10.0 ** (digits - decimals - 1)).sum())
+    if needed <= digits or needed >= _FULL_DIGITS or (typed != {decimals} and short < _FEW_SHORT):
+        return rounding
+    return replace(rounding, description=plural(decimals, "decimal"), digits=needed)
 
 
 def _converted(sample: Floats, flat: Floats) -> Rounding | None:

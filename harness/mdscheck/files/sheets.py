@@ -1,26 +1,29 @@
-"""Delimited text and workbooks as rows of text cells."""
+"""Rows of text cells, and delimited text as such rows."""
 
 import csv
 import re
-import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
-from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.cells import is_number, specimens
-from mdscheck.files.labels import quote, some
+from mdscheck.files.cells import evident_mark, is_grouped, is_number, specimens, ungrouped
+from mdscheck.files.options import Mark, Reading
 from mdscheck.files.rounding import Floats
-from mdscheck.support.output import one_line
+from mdscheck.files.streams import Content
 
 HEAD = 40
 """How many rows are looked at to tell the separator and the form. Titles must end within them."""
 
-MAX_WORKBOOK_OBJECTS = 2_000
-"""Lower than the limit for text, because a worksheet is held in memory with a string for each cell."""
+_MAX_LINE = 64 << 20
+"""The characters in one line. With `_MAX_SKIPPED` and the limit on objects, it bounds what a file can unpack to."""
+
+_MAX_SKIPPED = 1_000_000
+"""The lines of a file that may be blank or comments."""
 
 _LONG = 400
 """A line of more characters goes to numpy's parser, whose cost per call is wasted on a short one."""
@@ -34,6 +37,8 @@ _SPACE_BONUS = 0.1
 _COMMON_BONUS = 0.2
 """For a separator that occurs on most lines: it outweighs `_SPACE_BONUS`, but not a line."""
 
+_BOM = "\ufeff"
+_BLANK = re.compile(r"[\s,;\x1a]*")
 _SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", " ": "space"}
 
 Line = tuple[int, list[str]]
@@ -52,25 +57,74 @@ class NumericLine(NamedTuple):
 class Sheet(Protocol):
     """The lines that are not empty. Every iteration starts again from the top."""
 
-    form: str
+    @property
+    def form(self) -> str:
+        """What it is, for a note."""
+
+    @property
+    def separator(self) -> str:
+        """What parts its cells; empty in a workbook."""
+
+    @property
+    def mark(self) -> Mark | None:
+        """Its decimal mark, if that is known."""
 
     def __iter__(self) -> Iterator[Line]: ...
+
+
+@dataclass(frozen=True)
+class HeldSheet:
+    """A sheet that is in memory, with decimal points."""
+
+    lines: list[Line]
+    form: str
+    separator: str = ""
+    mark: Mark | None = "point"
+
+    def __iter__(self) -> Iterator[Line]:
+        return iter(self.lines)
 
 
 class TextSheet:
     """A text file, streamed so that only one line at a time is held as text."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._separator = _separator([line[:_PROBED] for _, line in islice(self.lines(), HEAD)])
-        self.form = f"{_SEPARATORS[self._separator]}-separated text"
+    def __init__(self, content: Content, reading: Reading) -> None:
+        self._content = content
+        self._encoding = reading.encoding or content.encoding()
+        head = [line[:_PROBED] for _, line in islice(self.lines(), HEAD)]
+        if any("\0" in line for line in head):
+            raise MdscheckError("neither text, a workbook nor .npy. If it is UTF-16 text, say --encoding utf-16-le.")
+        self.separator = _separator(head, reading.decimal)
+        self.mark = reading.decimal or evident_mark(chain.from_iterable(_split(head, self.separator)))
+        self.form = f"{_SEPARATORS[self.separator]}-separated text"
+        if not self._encoding.startswith(("utf", "ascii")):
+            self.form += f" in {self._encoding}"
+
+    def first_word(self) -> str:
+        """What the text starts with, in lower case, even if that looks like a comment."""
+        with self._content.text(self._encoding) as file:
+            return "".join(file.read(_PROBED).lstrip(_BOM).split()[:1]).lower()
+
+    def whole(self, limit: int) -> str:
+        """All the text, which may have ``limit`` characters."""
+        with self._content.text(self._encoding) as file:
+            text = file.read(limit + 1)
+        if len(text) > limit:
+            raise MdscheckError(f"too large: a file of this format may hold {limit >> 20} MB.")
+        return text.lstrip(_BOM)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """The numbered lines, unsplit, without blank ones and comments."""
-        with self._path.open(encoding="utf-8-sig") as file:
-            for number, line in enumerate(file, 1):
-                if not line.isspace() and not _is_comment(line):
+        skipped = 0
+        with self._content.text(self._encoding) as file:
+            for number, line in enumerate(iter(partial(file.readline, _MAX_LINE), ""), 1):
+                if len(line) == _MAX_LINE:
+                    raise MdscheckError(f"too large: line {number} is longer than {_MAX_LINE >> 20} MB.")
+                line = line.lstrip(_BOM).replace("−", "-")
+                if not _BLANK.fullmatch(line) and not _is_comment(line):
                     yield number, line
+                elif (skipped := skipped + 1) > _MAX_SKIPPED:
+                    raise MdscheckError(f"too large: over {_MAX_SKIPPED:,} lines are blank or comments.")
 
     def __iter__(self) -> Iterator[Line]:
         return self._cells(self.lines())
@@ -80,13 +134,13 @@ class TextSheet:
         lines = self.lines()
         yield from islice(self._cells(lines), HEAD)
         for number, line in lines:
-            if len(line) > _LONG and (numeric := self._numeric(number, line)):
+            if len(line) > _LONG and self.mark != "comma" and (numeric := self._numeric(number, line)):
                 yield numeric
             else:
                 yield from islice(self._cells(chain([(number, line)], lines)), 1)
 
     def _numeric(self, number: int, line: str) -> NumericLine | None:
-        separator = self._separator
+        separator = self.separator
         start = re.match(f' *("[^"]+"|[^"\\s{separator}][^"\t{separator}]*){separator}', line)
         if not start:
             return None
@@ -110,9 +164,9 @@ class TextSheet:
                 yield line
 
         try:
-            for cells in _split(texts(), self._separator):
-                if _trim(cells):
-                    yield number, cells
+            for cells in _split(texts(), self.separator):
+                if trim(cells):
+                    yield number, [ungrouped(cell, self.mark) for cell in cells] if self.mark else cells
         except csv.Error as error:
             raise MdscheckError(f"line {number}: {error}. Is a quotation mark left open?") from None
 
@@ -130,12 +184,13 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _separator(lines: list[str]) -> str:
-    """The separator that puts a number after the first cell on the most lines."""
+def _separator(lines: list[str], mark: Mark | None) -> str:
+    """The separator that puts a number on the most lines that it splits. ``mark`` is the decimal mark, if known."""
 
     def score(separator: str) -> float:
         found = sum(
-            any(is_number(cell) or cell.lower() in ("na", "nan") for cell in cells[1:])
+            any(is_number(cell) or is_grouped(cell) or cell.lower() in ("na", "nan") for cell in cells[1:])
+            or (len(cells) == 2 and separator != " " and is_number(cells[0]))
             for cells in _split(lines, separator)
         )
         # Spaces occur in titles and labels too, and they are right for a single column.
@@ -144,55 +199,29 @@ def _separator(lines: list[str]) -> str:
         on_most_lines = 2 * sum(separator in line for line in lines) > len(lines)
         return found + _COMMON_BONUS if on_most_lines else found
 
-    return max(_SEPARATORS, key=score)
+    # Where commas also part the cells, numbers with decimal commas stand in quotation marks.
+    commas_are_decimal = mark == "comma" and not any('",' in line or ',"' in line for line in lines)
+    return max((one for one in _SEPARATORS if one != "," or not commas_are_decimal), key=score)
 
 
-def _trim(cells: list[str]) -> list[str]:
+def trim(cells: list[str]) -> list[str]:
+    """Take the empty cells off the end of a row, and return it."""
     while cells and not cells[-1].strip():
         cells.pop()
     return cells
 
 
-class _Worksheet(list[Line]):
-    form = ""
+def indent(cells: list[str]) -> int:
+    """How many empty cells a row starts with."""
+    return next(index for index, cell in enumerate(cells) if cell.strip())
 
 
-def open_workbook(path: Path) -> Sheet:
-    """The one worksheet at ``path`` that holds numbers. Formulas give the values that were saved with them."""
-    import openpyxl
-
-    try:
-        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            sheets = {sheet.title: _read_worksheet(sheet) for sheet in book.worksheets}
-    except (MdscheckError, MemoryError):
-        raise
-    except Exception as error:
-        # A damaged workbook fails in the zip, XML or openpyxl layer, each with its own errors.
-        raise MdscheckError(f"not a readable .xlsx workbook: {one_line(str(error))}") from None
-    filled = [title for title, sheet in sheets.items() if _holds_numbers(sheet)]
-    if len(filled) > 1:
-        titles = some([quote(title) for title in filled])
-        raise MdscheckError(f"several sheets hold numbers: {titles}. Save the one to read by itself.")
-    if not filled:
-        raise MdscheckError("no sheet holds numbers.")
-    return sheets[filled[0]]
+def margin(lines: Iterable[Line]) -> int:
+    """How many columns on the left are empty. A title may stand there, so only rows of several cells count."""
+    return min((indent(cells) for _, cells in lines if indent(cells) < len(cells) - 1), default=0)
 
 
-def _holds_numbers(sheet: _Worksheet) -> bool:
-    return any(is_number(cell) for _, cells in sheet for cell in cells)
-
-
-def _read_worksheet(source: Any) -> _Worksheet:
-    sheet = _Worksheet()
-    sheet.form = f"sheet {quote(source.title)}"
-    # The size that a sheet declares is often wrong.
-    source.reset_dimensions()
-    total = 0
-    for number, row in enumerate(source.iter_rows(values_only=True), 1):
-        if cells := _trim(["" if cell is None else str(cell) for cell in row]):
-            sheet.append((number, cells))
-        total += len(cells)
-        if total > (MAX_WORKBOOK_OBJECTS + HEAD) ** 2:
-            raise MdscheckError(f"too large: a workbook may hold {MAX_WORKBOOK_OBJECTS:,} objects. Use CSV.")
-    return sheet
+def without_margin(lines: list[Line]) -> list[Line]:
+    """The lines without the empty columns on their left."""
+    empty = margin(lines)
+    return [(number, cells[min(empty, indent(cells)) :]) for number, cells in lines]

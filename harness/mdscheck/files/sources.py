@@ -1,21 +1,26 @@
 """Opening a source: an array with its labels, or a sheet of text cells."""
 
+import lzma
 import os
 import sys
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
+from numpy.lib import format as npy
 from numpy.typing import ArrayLike, NDArray
 
 from mdscheck.errors import MdscheckError
+from mdscheck.files.blocks import Block, check_size
 from mdscheck.files.cells import could_be_labels, is_word
 from mdscheck.files.labels import Labels, quote
-from mdscheck.files.rounding import Floats
-from mdscheck.files.sheets import Sheet, TextSheet, open_workbook
+from mdscheck.files.options import Reading
+from mdscheck.files.sheets import Sheet, TextSheet
+from mdscheck.files.streams import STDIN, Content, open_content
+from mdscheck.files.workbooks import open_workbook
 from mdscheck.support.output import one_line
 
 if TYPE_CHECKING:
@@ -23,59 +28,53 @@ if TYPE_CHECKING:
 
 Source: TypeAlias = "str | os.PathLike[str] | ArrayLike | pd.DataFrame"
 
-MAX_OBJECTS = 20_000
-"""A table is held in memory as doubles, and one of this many objects takes 3.2 GB."""
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+"""How a zip archive begins, and how the container of an old .xls file does."""
 
-
-@dataclass
-class Block:
-    """Numbers as they were found, not yet validated. ``values`` is a private copy; NaN is a missing cell."""
-
-    values: Floats
-    rows: Labels | None = None
-    columns: Labels | None = None
-    notes: list[str] = field(default_factory=list)
-    written: list[str] = field(default_factory=list)
-    """Some of the numbers as they were typed."""
-    dtype: np.dtype[Any] = field(default_factory=lambda: np.dtype(float))
+_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods")
+"""Not .xls: many programs give that suffix to tab-separated text."""
 
 
 @contextmanager
 def named(source: Source, default: str) -> Iterator[str]:
     """Give the source's path, or ``default`` if it has none, and put that before any error in reading it."""
     name = one_line(os.fspath(source)) if isinstance(source, str | os.PathLike) else default
+    name = "standard input" if name == STDIN else name
     try:
         yield name
     except MdscheckError as error:
         raise MdscheckError(f"{name}: {error}") from None
-    except OSError as error:
-        raise MdscheckError(f"{name}: cannot read: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise MdscheckError(f"{name}: not UTF-8 text. Save it as UTF-8 CSV, .xlsx or .npy.") from None
+    except (OSError, EOFError, zipfile.BadZipFile, lzma.LZMAError) as error:
+        raise MdscheckError(f"{name}: cannot read: {getattr(error, 'strerror', None) or error}") from None
+    except UnicodeError as error:
+        tried = getattr(error, "encoding", "such")
+        raise MdscheckError(f"{name}: not {tried} text. Name its encoding with --encoding.") from None
     except MemoryError:
         raise MdscheckError(f"{name}: there is not enough memory to read it.") from None
 
 
-def check_size(objects: int) -> None:
-    """Refuse a number of objects past `MAX_OBJECTS`. Call it before allocating."""
-    if objects > MAX_OBJECTS:
-        raise MdscheckError(f"too large: {objects:,} objects or more, and the limit is {MAX_OBJECTS:,}.")
+def is_frame(source: object) -> bool:
+    """Whether this is a DataFrame. Whoever made one has imported pandas."""
+    return "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame)
 
 
-def open_source(source: Source) -> Block | Sheet:
-    """Arrays, DataFrames and .npy files give a block. Text and workbooks give a sheet."""
+@contextmanager
+def open_source(source: Source, reading: Reading) -> Iterator[Block | Sheet]:
+    """Arrays, DataFrames and .npy files give a block. Text and workbooks give a sheet, to be read in the context."""
     if isinstance(source, str | os.PathLike):
-        return _open_file(Path(source))
-    # Whoever made a DataFrame has imported pandas.
-    if "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame):
-        return _from_frame(source)
-    # scikit-bio's DistanceMatrix
-    ids = getattr(source, "ids", None)
+        with open_content(os.fspath(source)) as content:
+            yield _from_file(content, Path(source).suffix.lower(), reading)
+    else:
+        yield _from_frame(source) if is_frame(source) else _from_object(source)
+
+
+def _from_object(source: Any) -> Block:
+    ids = getattr(source, "ids", None)  # scikit-bio's DistanceMatrix
     try:
         array = np.asanyarray(getattr(source, "data", source) if isinstance(ids, tuple) else source)
     except (TypeError, ValueError):
         raise MdscheckError("not an array of numbers: its rows must all have the same length.") from None
-    _check_array(array)
+    _check_array(array.shape, array.dtype)
     block = _from_array(array, copy=True)
     if (mask := getattr(array, "mask", None)) is not None:
         block.values[mask] = np.nan
@@ -84,19 +83,25 @@ def open_source(source: Source) -> Block | Sheet:
     return block
 
 
-def _open_file(path: Path) -> Block | Sheet:
-    if not path.is_file():
-        raise MdscheckError("not a regular file." if path.exists() else "no such file.")
-    if path.stat().st_size == 0:
-        raise MdscheckError("the file is empty.")
-    suffix = path.suffix.lower()
-    if suffix in (".xlsx", ".xlsm"):
-        return open_workbook(path)
-    if suffix != ".npy":
-        return TextSheet(path)
+def _from_file(content: Content, suffix: str, reading: Reading) -> Block | Sheet:
+    start = content.head(len(npy.MAGIC_PREFIX))
+    if start.startswith(_WORKBOOK_STARTS) or suffix in _WORKBOOK_SUFFIXES:
+        return open_workbook(content, reading.sheet)
+    if reading.sheet is not None:
+        raise MdscheckError(f"not a workbook, so it has no sheet {quote(reading.sheet)}.")
+    if start == npy.MAGIC_PREFIX or suffix == ".npy":
+        return _from_npy(content)
+    return TextSheet(content, reading)
+
+
+def _from_npy(content: Content) -> Block:
     try:
-        _check_array(np.lib.format.open_memmap(path, mode="r"))
-        array = np.load(path, allow_pickle=False)
+        with content.open() as stream:
+            read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
+            shape, _, dtype = read_header(stream)
+        _check_array(shape, dtype)
+        with content.open() as stream:
+            array = npy.read_array(stream, allow_pickle=False)
     except (MdscheckError, OSError, MemoryError):
         raise
     except Exception as error:
@@ -105,12 +110,12 @@ def _open_file(path: Path) -> Block | Sheet:
     return _from_array(array, copy=None)
 
 
-def _check_array(array: NDArray[Any]) -> None:
-    if array.ndim not in (1, 2):
-        raise MdscheckError(f"expected rows and columns of numbers, not an array of shape {array.shape}.")
-    if array.dtype.kind not in "fiubO":
-        raise MdscheckError(f"expected real numbers, not an array of {array.dtype.name}.")
-    check_size(max(array.shape) if array.ndim == 2 else round((2 * array.size) ** 0.5))
+def _check_array(shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
+    if len(shape) not in (1, 2):
+        raise MdscheckError(f"expected rows and columns of numbers, not an array of shape {shape}.")
+    if dtype.kind not in "fiubO":
+        raise MdscheckError(f"expected real numbers, not an array of {dtype.name}.")
+    check_size(max(shape) if len(shape) == 2 else round((2 * shape[0]) ** 0.5))
 
 
 def _from_array(array: NDArray[Any], *, copy: bool | None) -> Block:
@@ -121,7 +126,7 @@ def _from_array(array: NDArray[Any], *, copy: bool | None) -> Block:
     return Block(values, notes=[f"Read an array of {array.dtype.name}."], dtype=array.dtype)
 
 
-def _from_frame(frame: "pd.DataFrame") -> Block:
+def _from_frame(frame: Any) -> Block:
     import pandas as pd
 
     check_size(max(frame.shape) - 1)

@@ -1,17 +1,25 @@
 """Reading a table of distances."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files import lists, phylip, validation
+from mdscheck.files import lists, phylip, phylogenetic, plink, similarities, validation
+from mdscheck.files.blocks import Block, check_size
 from mdscheck.files.labels import Labels, check_distinct, is_counter, match, mismatch, one_is_default
 from mdscheck.files.matrix import read_matrix
-from mdscheck.files.rounding import Floats, Rounding, infer
+from mdscheck.files.options import AS_FOUND, Conversion, Reading
+from mdscheck.files.ordination import is_ordination
+from mdscheck.files.rounding import Floats, Rounding, infer, infer_coarsest
 from mdscheck.files.sheets import HEAD, Sheet, TextSheet
-from mdscheck.files.sources import Block, Source, check_size, named, open_source
+from mdscheck.files.sources import Source, named, open_source
+
+_PRINTED_UP_TO = 300
+"""No larger table is printed by R, column by column."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,34 +33,66 @@ class Table:
     notes: tuple[str, ...]
     asymmetry: float = 0.0
     """The largest difference between the two triangles as they were saved. The lower one was kept."""
+    inherited: similarities.Inherited = field(default_factory=similarities.Inherited)
+    """For a table that was converted from similarities, what their rounding can have done."""
 
 
-def read_table(source: "Source | Table") -> Table:
-    """Read and validate a table from a file, an array (square or condensed), nested lists or a DataFrame."""
+def read_table(source: "Source | Table", reading: Reading = AS_FOUND) -> Table:
+    """Read and validate a table from a file, an array (square or condensed), nested lists or a DataFrame.
+
+    ``reading`` settles what the file leaves open.
+    """
     if isinstance(source, Table):
         return source
-    with named(source, "the table") as name:
-        opened = open_source(source)
-        block = opened if isinstance(opened, Block) else _read_sheet(opened)
+    with named(source, "the table") as name, open_source(source, reading) as opened:
+        block = opened if isinstance(opened, Block) else _read_sheet(opened, source)
         _make_square(block)
         labels = _settle_labels(block)
         values = block.values
         notes = block.notes + validation.complete(values)
-        epsilon = float(np.finfo(np.float32).eps) if block.dtype == "float32" else Rounding.epsilon
-        notes += validation.check_entries(values, labels, epsilon)
-        rounding = infer(values, block.dtype, block.written)
+        if reading.similarity:
+            validation.check_finite(values, labels)
+        else:
+            epsilon = float(np.finfo(np.float32).eps) if block.dtype == "float32" else Rounding.epsilon
+            notes += validation.check_entries(values, labels, epsilon)
+        rounding = _rounding(block)
         if asymmetry := validation.symmetrise(values, labels, rounding):
             notes.append(
                 f"The two triangles differ in their last digits, by at most {asymmetry:.2g}. The lower one was used."
             )
             rounding = infer(values, block.dtype, block.written)
-        return Table(name, values, labels, rounding, tuple(notes), asymmetry)
+        table = Table(name, values, labels, rounding, tuple(notes), asymmetry)
+        return _converted(table, reading.similarity) if reading.similarity else table
 
 
-def _read_sheet(sheet: Sheet) -> Block:
+def _rounding(block: Block) -> Rounding:
+    """R prints each column with its own decimals, so that the triangles differ by the coarser column's last digit."""
+    values = block.values
+    if block.written and len(values) <= _PRINTED_UP_TO and (values != values.T).any():
+        return infer_coarsest(values, block.dtype, block.written)
+    return infer(values, block.dtype, block.written)
+
+
+def _converted(table: Table, conversion: Conversion) -> Table:
+    values, rounding = table.values, table.rounding
+    largest = np.array([max(values.max(), -values.min())])
+    error = table.asymmetry + (0 if rounding.looks_exact else rounding.bound(largest).item())
+    inherited = similarities.convert(values, conversion, error)
+    notes = (*table.notes, f"Each similarity s became the distance {similarities.FORMULAS[conversion]}.")
+    kept = Rounding(f"from similarities with {rounding.description}")
+    return replace(table, rounding=kept, notes=notes, asymmetry=0.0, inherited=inherited)
+
+
+def _read_sheet(sheet: Sheet, source: Source) -> Block:
+    if isinstance(sheet, TextSheet) and (first := sheet.first_word()) in ("#nexus", "#mega"):
+        return phylogenetic.read_nexus(sheet) if first == "#nexus" else phylogenetic.read_mega(sheet)
     head = list(islice(sheet, HEAD))
     if not head:
         raise MdscheckError("the file holds no data.")
+    if is_ordination(sheet):
+        raise MdscheckError("this is an ordination, and not a table of distances. Give the table first.")
+    if isinstance(source, str | os.PathLike) and (ids := plink.id_file(Path(source))):
+        return plink.read_plink(sheet, ids)
     if isinstance(sheet, TextSheet) and phylip.is_phylip(head):
         return phylip.read_phylip(sheet)
     if lists.is_condensed(head):

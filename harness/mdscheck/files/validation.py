@@ -19,6 +19,9 @@ _TILE = 192
 _NEARLY_LARGEST = 0.999
 """A diagonal of similarities holds each row's largest value, give or take its rounding."""
 
+_DIAGONAL_NOISE = 1e-5
+"""A diagonal entry up to this share of the largest distance is noise: its square changes the tenth digit."""
+
 _EXACT_GAP_CAP = 0.002
 """Between numbers that look exact, a last digit is excused only up to this share of the entry itself."""
 
@@ -67,6 +70,9 @@ def complete(values: Floats) -> list[str]:
     if np.isnan(values.diagonal()).all():
         np.fill_diagonal(values, 0)
         notes.append("The diagonal is blank, and was taken as zero.")
+    elif np.isnan(values.diagonal()).any() and not np.nan_to_num(values.diagonal()).any():
+        np.fill_diagonal(values, 0)
+        notes.append("Blank cells on the diagonal were taken as zero.")
     for given, view in (("lower", values), ("upper", values.T)):
         if all(np.isnan(view[i, i + 1 :]).all() for i in range(n - 1)):
             _mirror(view)
@@ -82,29 +88,34 @@ def _mirror(values: Floats) -> None:
         values[columns, rows] = tile.T if rows != columns else np.where(np.tri(len(tile)), tile, tile.T)
 
 
+def check_finite(values: Floats, labels: Labels | None) -> tuple[float, float]:
+    """Refuse missing and infinite entries, which ``labels`` name. Return the lowest and the highest entry."""
+    lowest, highest = values.min(), values.max()
+    if np.isnan(lowest):
+        cells = list_cells(values, np.isnan, lambda i, j: _cell(labels, i, j))
+        raise MdscheckError(f"missing distances at {cells}. Classical MDS needs one for every pair.")
+    if np.isinf(lowest) or np.isinf(highest):
+        raise MdscheckError(f"infinite distances: {list_cells(values, np.isinf, partial(_entry, values, labels))}.")
+    return float(lowest), float(highest)
+
+
 def check_entries(values: Floats, labels: Labels | None, epsilon: float) -> list[str]:
     """Refuse missing, infinite and negative entries, and a diagonal that is more than arithmetic noise.
 
     ``epsilon`` is that of the format the values came in, and ``labels`` name the cells in an error. Noise on the
     diagonal is set to zero, and the notes that are returned say so.
     """
-
     with_value = partial(_entry, values, labels)
-    lowest, highest = values.min(), values.max()
-    if np.isnan(lowest):
-        cells = list_cells(values, np.isnan, lambda i, j: _cell(labels, i, j))
-        raise MdscheckError(f"missing distances at {cells}. Classical MDS needs one for every pair.")
-    if np.isinf(lowest) or np.isinf(highest):
-        raise MdscheckError(f"infinite distances: {list_cells(values, np.isinf, with_value)}.")
+    lowest, highest = check_finite(values, labels)
     notes = []
     diagonal = values.diagonal()
     if diagonal.any():
-        wrong = np.flatnonzero(np.abs(diagonal) > highest * cancellation(epsilon) ** 0.5)
+        wrong = np.flatnonzero(np.abs(diagonal) > highest * max(cancellation(epsilon) ** 0.5, _DIAGONAL_NOISE))
         cells = some([with_value(i, i) for i in wrong[:SHOWN].tolist()], len(wrong))
         if len(wrong) == len(values) and (diagonal >= values.max(axis=1) * _NEARLY_LARGEST).all():
             raise MdscheckError(
                 f"this looks like a table of similarities, since the diagonal holds each row's largest "
-                f"value: {cells}. Convert it to distances first, such as sqrt(2 - 2s) for correlations."
+                f"value: {cells}. Name a conversion with --similarity, such as chord for correlations."
             )
         if len(wrong):
             hint = " If this is a triangle without its diagonal, add one." if len(wrong) == len(values) else ""
@@ -121,7 +132,7 @@ def symmetrise(values: Floats, labels: Labels | None, rounding: Rounding) -> flo
 
     A difference that ``rounding`` cannot explain is an error, in which ``labels`` name the cells.
     """
-    largest = values.max()
+    largest = max(values.max(), -values.min())
     allowed_noise = 0.0 if rounding.looks_exact else cancellation(rounding.epsilon)
     worst, total = 0.0, 0
     shown: list[str] = []
@@ -129,7 +140,7 @@ def symmetrise(values: Floats, labels: Labels | None, rounding: Rounding) -> flo
         lower, upper = values[rows, columns], values[columns, rows].T
         if (lower == upper).all():
             continue
-        gap, size = np.abs(lower - upper), np.maximum(lower, upper)
+        gap, size = np.abs(lower - upper), np.maximum(abs(lower), abs(upper))
         # A last digit that is a sizeable part of the distance, as in 3 against 4, is no excuse.
         cap = _EXACT_GAP_CAP * size if rounding.looks_exact else _ROUNDED_GAP_CAP * largest
         last_digit = gap <= np.minimum(_BOTH_ROUNDINGS * rounding.bound(size), cap)

@@ -118,7 +118,8 @@ REFUSALS = {
     "bare triangle": ("1.5\n2.25 3\n4 5.5 6", "triangle without its diagonal"),
     "thousands or decimals": ("0;1,234\n1,234;0", "'1,234' may have a decimal comma or a thousands"),
     "both marks": ("0;1.234;1,5\n1.234;0;2\n1,5;2;0", "has a comma, but '1.234' on line 1 has a point"),
-    "grouped": ('0,"1,234.5"\n"1,234.5",0', "without thousands separators"),
+    "thousands points": ("0;587;1.212\n587;0;920\n1.212;920;0", "'1.212' may have a decimal point or a thousands"),
+    "thousands points, tabs": ("0\t587\t1.212\n587\t0\t920\n1.212\t920\t0", "--decimal comma"),
     "units": (",a,b\na,0 km,4 km\nb,4 km,0 km", "line 2, column 2: '0 km' is not a number"),
     "PHYLIP short": ("5\n" + LOWER, "ends after 4"),
     "PHYLIP long": ("3\n" + LOWER, "line 5 is one too many"),
@@ -131,7 +132,7 @@ REFUSALS = {
     "condensed length": ("1\n2\n3\n4", "3 objects have 3 distances, and 4 have 6"),
     "empty": ("", "empty"),
     "only comments": ("# nothing\n", "no data"),
-    "not UTF-8": (CLEAN.encode("utf-16"), "not UTF-8"),
+    "UTF-16 without its mark": (CLEAN.encode("utf-16-le"), "--encoding utf-16-le"),
 }
 
 

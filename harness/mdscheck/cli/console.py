@@ -55,18 +55,19 @@ def exit_status(report: Report) -> int:
     return 0 if report.passed else 1
 
 
-def save(subject: msgspec.Struct, options: Namespace, html: str = "html") -> None:
-    """Write the formats asked for. ``html`` names the function that draws this kind of subject."""
+def save(subject: msgspec.Struct, options: Namespace, html: str = "html:html") -> None:
+    """Write the formats asked for. ``html`` names the module and the function that draw this kind of subject."""
     for name in FORMATS:
         if destination := getattr(options, name, None):
             write(destination, render(subject, name, html))
 
 
-def render(subject: msgspec.Struct, name: str, html: str = "html") -> str | bytes:
+def render(subject: msgspec.Struct, name: str, html: str = "html:html") -> str | bytes:
     """A report or a verdict in the format of this name. See `save`."""
     if name == "json":
         return msgspec.json.encode(subject) + b"\n"
-    renderer: Callable[[Any], str] = getattr(import_module(f"mdscheck.render.{name}"), html if name == "html" else name)
+    module, function = html.split(":") if name == "html" else (name, name)
+    renderer: Callable[[Any], str] = getattr(import_module(f"mdscheck.render.{module}"), function)
     return renderer(subject)
 
 

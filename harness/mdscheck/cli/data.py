@@ -16,7 +16,7 @@ def inspect(options: Namespace) -> int:
     prepare_destinations(options, [options.distances])
     with stages(inspection.STAGES) as progress:
         found = inspection.inspect(options.distances, options.k, progress=progress)
-    save(found, options, html="inspection_html")
+    save(found, options, html="datapages:inspection_html")
     if options.coordinates:
         write_map(options.coordinates, np.array(found.coordinates), found.labels)
     say(text(found), options)
@@ -31,7 +31,7 @@ def verify(options: Namespace) -> int:
     prepare_destinations(options, [options.distances, options.map, options.second])
     with stages(verification.STAGES) as progress:
         found = verification.verify(options.distances, options.map, options.second, progress=progress)
-    save(found, options, html="verification_html")
+    save(found, options, html="datapages:verification_html")
     say(text(found), options)
     verdicts = {one.verdict for one in (found, found.second) if one}
     return 1 if "fail" in verdicts else 0 if found.passed else 2

@@ -1,26 +1,15 @@
 """What the scripts of an HTML page draw from, packed small: whatever repeats is stored once."""
 
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Any
-
-from msgspec.structs import replace
+from typing import Any
 
 from mdscheck.render import words
 from mdscheck.report import Finding, Picture, Report, Result
 from mdscheck.results.comparison import Comparison, Standing
-from mdscheck.support.output import one_line, printable
-
-if TYPE_CHECKING:
-    from mdscheck.analysis.inspection import Inspection
+from mdscheck.support.output import printable
 
 _LOG = 2_000
 """The characters kept of a failing case's log, so that a talkative target cannot swell the page."""
-
-_LABEL_WIDTH = 60
-"""Labels come from the user's file, and are cut to a length that a plot can show."""
-
-_FIRST, _LAST = 20, 10
-"""How many eigenvalues are drawn from each end of a long spectrum."""
 
 
 class _Pool(dict[Hashable, int]):
@@ -29,29 +18,6 @@ class _Pool(dict[Hashable, int]):
     def __missing__(self, value: Hashable) -> int:
         self[value] = len(self)
         return self[value]
-
-
-def of_inspection(inspection: "Inspection") -> dict[str, Any]:
-    """The data for an inspection's plots: the first two axes, the labels, the spectrum's ends and Shepard pairs."""
-    values, n = inspection.eigenvalues, inspection.n
-    largest = max(map(abs, values)) or 1
-    return {
-        "points": [_short((*row, 0.0)[:2]) for row in inspection.coordinates],
-        "names": [one_line(label, _LABEL_WIDTH) for label in inspection.labels or map(str, range(1, n + 1))],
-        "spectrum": [(i + 1, v / largest) for i, v in enumerate(values) if i < _FIRST or i >= n - _LAST],
-        "shepard": [_short(pair) for pair in inspection.distortion.shepard],
-        "axes": inspection.k,
-    }
-
-
-def _short(values: Iterable[float]) -> list[float]:
-    """Five digits are finer than a pixel of any plot, and keep the page small."""
-    return [float(f"{value:.5g}") for value in values]
-
-
-def of_picture(picture: Picture) -> Picture:
-    """The picture with a caption that is safe to show."""
-    return replace(picture, caption=printable(picture.caption))
 
 
 def of_report(report: Report, comparison: Comparison) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 import msgspec
 import pytest
 from msgspec.structs import replace
+from playwright.sync_api import sync_playwright
 
 import mdscheck
 from mdscheck.report import Report, Stale
@@ -82,3 +83,30 @@ def hostile(request, pair, poison) -> Report:
         for target in pair.targets[-request.param :]
     ]
     return poison(replace(pair, targets=targets))
+
+
+@pytest.fixture(scope="module")
+def browser(need):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=need("chromium"))
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a page, which must log no error and request nothing but itself."""
+    context, path, troubles = browser.new_context(), tmp_path / "page.html", []
+    page = context.new_page()
+    page.set_default_timeout(10_000)
+    page.on("pageerror", lambda error: troubles.append(str(error)))
+    page.on("console", lambda message: troubles.append(message.text))
+    page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request.url))
+
+    def load(text, width=1280):
+        path.write_text(text, encoding="utf-8")
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto(path.as_uri())
+        return page
+
+    yield load
+    context.close()
+    assert not troubles

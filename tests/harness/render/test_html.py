@@ -1,42 +1,10 @@
-import numpy as np
-import pytest
 from msgspec.structs import replace
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-import mdscheck
-from mdscheck.render import inspection as inspection_words
-from mdscheck.render.html import html, inspection_html, verification_html
+from mdscheck.render.html import html
 from mdscheck.support.output import printable
 
-CYCLE = np.array([[0, 1, 2, 1], [1, 0, 1, 2], [2, 1, 0, 1], [1, 2, 1, 0]], float)
 PLOTS = ["Map", "Spectrum", "Shepard plot"]
-
-
-@pytest.fixture(scope="module")
-def browser(need):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=need("chromium"))
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a page, which must log no error and request nothing but itself."""
-    context, path, troubles = browser.new_context(), tmp_path / "page.html", []
-    page = context.new_page()
-    page.set_default_timeout(10_000)
-    page.on("pageerror", lambda error: troubles.append(str(error)))
-    page.on("console", lambda message: troubles.append(message.text))
-    page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request.url))
-
-    def load(text, width=1280):
-        path.write_text(text, encoding="utf-8")
-        page.set_viewport_size({"width": width, "height": 800})
-        page.goto(path.as_uri())
-        return page
-
-    yield load
-    context.close()
-    assert not troubles
 
 
 def open_everything(page):
@@ -124,35 +92,3 @@ def assert_inert(page):
 
 def test_hostile_text_stays_text(visit, hostile):
     assert_inert(visit(html(hostile)))
-
-
-def test_inspection(visit):
-    inspection = mdscheck.inspect(CYCLE)
-    page = visit(inspection_html(inspection), width=360)
-    expect(page.locator("header")).to_contain_text(inspection_words.headline(inspection))
-    assert (
-        page.locator("main").inner_text().split()[:30]
-        == inspection_words.text(inspection).split("\n\n", 1)[1].split()[:30]
-    )
-    expect(page.locator("figure > strong")).to_have_text(PLOTS)
-    assert page.locator("rect.negative").count() == 1
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-
-
-@pytest.mark.parametrize(("scale", "k"), [(0, 2), (1e-300, 1), (1e300, 3)])
-def test_inspection_of_odd_tables(visit, scale, k):
-    page = visit(inspection_html(mdscheck.inspect(CYCLE * scale, k)))
-    assert page.locator("figure").first.locator(".dot").count() == 4
-
-
-def test_verification(visit):
-    Y = np.array([[1.0, 0], [0, 1], [-1, 0], [0, -1]]) @ [[0.6**0.5, 0.4**0.5], [-(0.4**0.5), 0.6**0.5]]
-    page = visit(verification_html(mdscheck.verify(CYCLE, Y, Y * [1, 0.5])))
-    expect(page.locator("h1 .chip")).to_have_text(["✓ right", "✗ wrong"])
-    expect(page.locator("figure > strong")).to_have_text(PLOTS * 2)
-
-
-def test_hostile_text_in_a_table_or_map_stays_text(visit, poison):
-    inspection = replace(mdscheck.inspect(CYCLE), labels=tuple("abcd"), notes=("note",))
-    assert_inert(visit(inspection_html(poison(inspection))))
-    assert_inert(visit(verification_html(poison(mdscheck.verify(CYCLE, CYCLE[:, :2] * 2**0.5)))))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mdsref import bounds, graphs, isotonic, stress
-    from mdsref.alignment import Alignment, procrustes
+    from mdsref.alignment import Alignment, Superposition, procrustes, superimpose
     from mdsref.classical import embedding, gram, mardia, spectrum, strain
     from mdsref.components import Pca, pca
     from mdsref.corrections import Correction, cailliez, lingoes
@@ -27,6 +27,7 @@ __all__ = [
     "Placement",
     "Spectrum",
     "Strain",
+    "Superposition",
     "Weighted",
     "bounds",
     "cailliez",
@@ -45,13 +46,14 @@ __all__ = [
     "spectrum",
     "strain",
     "stress",
+    "superimpose",
     "symmetric_spectrum",
     "weighted",
 ]
 
 _SUBMODULES = ("bounds", "graphs", "isotonic", "stress")
 _EXPORTS = {
-    "alignment": ("Alignment", "procrustes"),
+    "alignment": ("Alignment", "Superposition", "procrustes", "superimpose"),
     "classical": ("embedding", "gram", "mardia", "spectrum", "strain"),
     "components": ("Pca", "pca"),
     "corrections": ("Correction", "cailliez", "lingoes"),

@@ -18,6 +18,9 @@ _LARGEST_EXPONENT = 480
 _SYMMETRY_ULPS = 8
 """Mirror entries that were computed separately may differ by a few roundings, and are accepted."""
 
+_NOISE_ROUNDINGS = 32
+"""An eigenvalue within so many times √n ε ‖E‖_F of zero may be rounding alone, and is taken for zero."""
+
 _LEAST_PROGRESS = 1e-6
 """A step that lowers the stress by a smaller share than this is taken to have converged."""
 
@@ -61,16 +64,71 @@ def distances(Y: Array) -> Array:
     return np.sqrt(np.einsum("ijk,ijk->ij", differences, differences))
 
 
-def classical(D: Array, k: int) -> dict[str, Array]:
-    """The map of the table D in k dimensions, all eigenvalues in descending order, and Mardia's fraction."""
-    D, unit = table(D, k)
-    E = D * D
-    means = E.mean(axis=1)
-    values, vectors = np.linalg.eigh((means[:, None] + means - means.mean() - E) / 2)
+def centred(A: Array, w: Array = None) -> Array:
+    """The symmetric A less its row and column means, which are weighted by w if that is given."""
+    means = A.mean(axis=1) if w is None else A @ w
+    return A - (means[:, None] + means - (means.mean() if w is None else means @ w))
+
+
+def noise(D: Array) -> float:
+    """How far rounding can move an eigenvalue of the Gram matrix of D."""
+    return float(_NOISE_ROUNDINGS * np.sqrt(len(D)) * np.finfo(float).eps * np.linalg.norm(D * D))
+
+
+def mapped(B: Array, k: int, unit: float) -> dict[str, Array]:
+    """What `classical` returns, from the Gram matrix B of a table that was divided by ``unit``."""
+    values, vectors = np.linalg.eigh(B)
     values, vectors = values[::-1], vectors[:, ::-1]
     kept = np.maximum(values[:k], 0)
     fit = kept.sum() / abs(values).sum() if values.any() else None
     return {"Y": vectors[:, :k] * np.sqrt(kept) * unit, "eigenvalues": values * unit**2, "fit": fit}
+
+
+def classical(D: Array, k: int) -> dict[str, Array]:
+    """The map of the table D in k dimensions, all eigenvalues in descending order, and Mardia's fraction."""
+    D, unit = table(D, k)
+    return mapped(centred(D * D) / -2, k, unit)
+
+
+def lingoes(D: Array, k: int) -> dict[str, Array]:
+    """As `classical`, for √(d² + 2c) with the least constant c that makes that Euclidean. It also returns c."""
+    D, unit = table(D, k)
+    B = centred(D * D) / -2
+    constant = max(-np.linalg.eigvalsh(B)[0], 0)
+    return {**mapped(B + constant * centred(np.eye(len(D))), k, unit), "constant": constant * unit**2}
+
+
+def cailliez(D: Array, k: int) -> dict[str, Array]:
+    """As `classical`, for d + c with the least constant c that makes that Euclidean. It also returns c."""
+    D, unit = table(D, k)
+    B, identity, constant = centred(D * D) / -2, np.eye(len(D)), 0.0
+    # On a Euclidean table the constant is a double root, of which an eigensolver finds only half the digits.
+    if np.linalg.eigvalsh(B)[0] < -noise(D):
+        constant = np.linalg.eigvals(np.block([[0 * B, 2 * B], [-identity, 2 * centred(D)]])).real.max()
+    return {**mapped(centred((D + constant * (1 - identity)) ** 2) / -2, k, unit), "constant": constant * unit}
+
+
+def weighted(D: Array, k: int, w: Array) -> dict[str, Array]:
+    """As `classical`, with the positive weight wᵢ on object i."""
+    (D, unit), (w, _) = table(D, k), checked(w, 1)
+    if len(w) != len(D) or w.min() <= 0:
+        raise ValueError("expected a positive weight for each object")
+    w = w / w.sum()
+    roots = np.sqrt(w)[:, None]
+    found = mapped(centred(D * D, w) / -2 * (roots * roots.T), k, unit)
+    return {**found, "Y": found["Y"] / roots}
+
+
+def place(D: Array, k: int, new: Array) -> tuple[Array, Array]:
+    """The map of D in k dimensions, and in it the objects whose dissimilarities to the old are the rows of ``new``."""
+    (D, unit), (new, new_unit) = table(D, k), checked(new)
+    if new.shape[1] != len(D) or new.min() < 0:
+        raise ValueError("expected a dissimilarity from each new object to each old one, and none negative")
+    Y = classical(D, k)["Y"]
+    values = (Y * Y).sum(axis=0)
+    products = ((D * D).mean(axis=1) - (new * new_unit / unit) ** 2) / 2
+    products -= products.mean(axis=1, keepdims=True)
+    return Y * unit, products @ Y / np.where(values > noise(D), values, np.inf) * unit
 
 
 def features(X: Array, k: int) -> Array:
@@ -89,13 +147,25 @@ def eigen(B: Array) -> tuple[Array, Array]:
     return values * unit, vectors
 
 
-def procrustes(A: Array, B: Array) -> Array:
-    """The orthogonal R that minimises ‖A − BR‖_F for two maps of one shape."""
-    (A, _), (B, _) = checked(A), checked(B)
+def procrustes(
+    A: Array, B: Array, *, reflections: bool = True, scaling: bool = False, centres: bool = False
+) -> dict[str, Array]:
+    """The orthogonal R, scale s and shift t that bring sBR + t closest to A, and the sum of squares that remains.
+
+    Without ``reflections`` det R is 1, without ``scaling`` s is 1, and without ``centres`` t is 0.
+    """
+    (A, a), (B, b) = checked(A), checked(B)
     if A.shape != B.shape:
         raise ValueError("the maps differ in shape")
+    mean_a, mean_b = (X.mean(axis=0) if centres else np.zeros(X.shape[1]) for X in (A, B))
+    A, B = A - mean_a, B - mean_b
     W, _, Zt = np.linalg.svd(B.T @ A)
-    return W @ Zt
+    if not reflections and np.linalg.det(W @ Zt) < 0:
+        W[:, -1] *= -1
+    R = W @ Zt
+    s = (A * (B @ R)).sum() / (B * B).sum() * a / b if scaling and B.any() else 1.0
+    shift, misfit = a * mean_a - s * b * mean_b @ R, a * A - s * b * B @ R
+    return {"R": R, "scale": s, "shift": shift, "residual": (misfit * misfit).sum()}
 
 
 def pooled(group: Array, y: Array, w: Array) -> Array:
@@ -193,11 +263,12 @@ class Numpy:
     name = "numpy"
     version = np.__version__
     conventions: ClassVar = {
-        "classical": {"eigenvalues": "all"},
+        **{name: {"eigenvalues": "all"} for name in ("classical", "lingoes", "cailliez", "weighted")},
         "metric": {"smacof": True, "weights": True, "missing": True},
         "nonmetric": {"smacof": True, "weights": True, "missing": True},
     }
 
     def __init__(self) -> None:
-        for operation in (classical, features, eigen, metric, nonmetric, isotonic, procrustes, isomap):
+        maps = (classical, lingoes, cailliez, weighted, place, features, isomap)
+        for operation in (*maps, eigen, metric, nonmetric, isotonic, procrustes):
             setattr(self, operation.__name__, operation)

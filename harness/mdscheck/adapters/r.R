@@ -4,19 +4,39 @@
 
 cutoff <- sqrt(.Machine$double.eps)
 
+# vegan and ape each serve both corrections by one function.
+vegan_corrected <- function(method) bquote({
+  r <- vegan::wcmdscale(D, k = k, eig = TRUE, add = .(method))
+  list(Y = r$points, constant = r$ac, eigenvalues = r$eig, fit = r$GOF[1])
+})
+
+# pcoa corrects nothing if no eigenvalue is negative. It gives its constant in a sentence, and prints its complaints.
+ape_corrected <- function(method) bquote({
+  capture.output(r <- ape::pcoa(D, correction = .(method)))
+  corrected <- !is.null(r$vectors.cor)
+  Y <- if (corrected) r$vectors.cor else r$vectors
+  list(Y = Y[, seq_len(min(k, ncol(Y))), drop = FALSE],
+       constant = if (corrected) as.numeric(sub(".* [-+] ([^ ]+) .*", "\\1", r$note)) else 0,
+       eigenvalues = if (corrected) r$values$Corr_eig else r$values$Eigenvalues)
+})
+
 targets <- list(
   cmdscale = list(
     conventions = list(eigenvalues = "all"),
     classical = quote({
       r <- cmdscale(D, k = k, eig = TRUE)
       list(Y = r$points, eigenvalues = r$eig, fit = r$GOF[1])
+    }),
+    cailliez = quote({
+      r <- cmdscale(D, k = k, eig = TRUE, add = TRUE)
+      list(Y = r$points, constant = r$ac, eigenvalues = r$eig, fit = r$GOF[1])
     })
   ),
   vegan = list(
     conventions = list(
-      classical = list(eigenvalues = "nonzero", rank_cutoff = cutoff),
+      eigenvalues = "nonzero", rank_cutoff = cutoff,
       nonmetric = list(ties = "primary", missing = TRUE),
-      procrustes = list(centres = TRUE)
+      procrustes = list(centres = TRUE, scaling = TRUE)
     ),
     classical = quote({
       r <- vegan::wcmdscale(D, k = k, eig = TRUE)
@@ -28,19 +48,34 @@ targets <- list(
            else vegan::monoMDS(as.dist(D), init, k = k, maxit = max_iter)
       list(Y = r$points, stress = r$stress)
     }),
-    procrustes = quote(list(R = vegan::procrustes(A, B, scale = FALSE)$rotation))
+    procrustes = quote({
+      r <- vegan::procrustes(A, B)
+      list(R = r$rotation, scale = r$scale, shift = r$translation, residual = r$ss)
+    }),
+    lingoes = vegan_corrected("lingoes"),
+    cailliez = vegan_corrected("cailliez"),
+    weighted = quote({
+      r <- vegan::wcmdscale(D, k = k, eig = TRUE, w = w)
+      list(Y = r$points, eigenvalues = r$eig, fit = r$GOF[1])
+    })
   ),
   ape = list(
     conventions = list(eigenvalues = "nonzero"),
     classical = quote({
       r <- ape::pcoa(D)
       list(Y = r$vectors[, seq_len(min(k, ncol(r$vectors))), drop = FALSE], eigenvalues = r$values$Eigenvalues)
-    })
+    }),
+    lingoes = ape_corrected("lingoes"),
+    cailliez = ape_corrected("cailliez")
   ),
   ade4 = list(
-    conventions = list(eigenvalues = "positive", eigenvalue_divisor = "n", rank_cutoff = 1e-7),
+    conventions = list(eigenvalues = "positive", rank_cutoff = 1e-7, classical = list(eigenvalue_divisor = "n")),
     classical = quote({
       r <- ade4::dudi.pco(as.dist(D), scannf = FALSE, nf = k)
+      list(Y = as.matrix(r$li), eigenvalues = r$eig)
+    }),
+    weighted = quote({
+      r <- ade4::dudi.pco(as.dist(D), row.w = w, scannf = FALSE, nf = k)
       list(Y = as.matrix(r$li), eigenvalues = r$eig)
     })
   ),

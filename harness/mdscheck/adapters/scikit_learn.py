@@ -104,7 +104,10 @@ class KernelPca:
     conventions: ClassVar = {"rank_cutoff": _RANK_CUTOFF}
     snippets: ClassVar = {
         "classical": "from sklearn.decomposition import KernelPCA\n"
-        "print(KernelPCA(k, kernel='precomputed', random_state=0).fit_transform(-0.5 * D * D))"
+        "print(KernelPCA(k, kernel='precomputed', random_state=0).fit_transform(-0.5 * D * D))",
+        "place": "from sklearn.decomposition import KernelPCA\n"
+        "model = KernelPCA(k, kernel='precomputed', random_state=0)\n"
+        "print(model.fit_transform(-0.5 * D * D), model.transform(-0.5 * new * new))",
     }
 
     def classical(self, D: Array, k: int) -> dict[str, Array]:
@@ -112,3 +115,8 @@ class KernelPca:
         model = KernelPCA(k, kernel="precomputed", random_state=0)
         # Forming the kernel is the caller's work, so it must not overflow in integers here.
         return {"Y": model.fit_transform(-0.5 * D * D), "eigenvalues": model.eigenvalues_}
+
+    def place(self, D: Array, k: int, new: Array) -> tuple[Array, Array]:
+        """The map of D in k dimensions, and in it the objects with the dissimilarities in the rows of ``new``."""
+        model = KernelPCA(k, kernel="precomputed", random_state=0)
+        return model.fit_transform(-0.5 * D * D), model.transform(-0.5 * new * new)

@@ -1,6 +1,19 @@
 """The operations. A new one is a module with an `Operation` record, named at the end of this file."""
 
-from mdscheck.operations import classical, eigen, features, isomap, isotonic, metric, nonmetric, procrustes
+from mdscheck.operations import (
+    cailliez,
+    classical,
+    eigen,
+    features,
+    isomap,
+    isotonic,
+    lingoes,
+    metric,
+    nonmetric,
+    place,
+    procrustes,
+    weighted,
+)
 from mdscheck.operations.record import Operation
 from mdscheck.operations.rules import Rule
 
@@ -20,5 +33,18 @@ def requirements() -> dict[str, Rule]:
     return {id: rule for operation in OPERATIONS.values() for id, rule in operation.requirements.items()}
 
 
-for _module in (classical, features, eigen, metric, nonmetric, isotonic, procrustes, isomap):
+for _module in (
+    classical,
+    features,
+    eigen,
+    metric,
+    nonmetric,
+    isotonic,
+    procrustes,
+    isomap,
+    lingoes,
+    cailliez,
+    weighted,
+    place,
+):
     register(_module.OPERATION)

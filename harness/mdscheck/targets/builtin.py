@@ -33,6 +33,7 @@ def _r(about: str, entry: str, *packages: str) -> Builtin:
 
 
 _SKLEARN = _ADAPTERS / "scikit_learn.py"
+_SCIPY = _ADAPTERS / "scipy_parts.py"
 _SKBIO = _ADAPTERS / "scikit_bio.py"
 
 BUILTINS = {
@@ -41,13 +42,12 @@ BUILTINS = {
     "sklearn": Builtin(
         "ClassicalMDS, PCA, MDS, Isomap, IsotonicRegression", _SKLEARN, "Sklearn", "pip install scikit-learn"
     ),
-    "sklearn-kernel-pca": Builtin("KernelPCA on −½D²", _SKLEARN, "KernelPca", "pip install scikit-learn"),
-    "scipy": Builtin(
-        "eigh, isotonic_regression, orthogonal_procrustes",
-        _ADAPTERS / "scipy_parts.py",
-        "Scipy",
-        "pip install scipy",
+    "sklearn-kernel-pca": Builtin(
+        "KernelPCA and its transform, on −½D²", _SKLEARN, "KernelPca", "pip install scikit-learn"
     ),
+    "scipy": Builtin("eigh, isotonic_regression, orthogonal_procrustes", _SCIPY, "Scipy", "pip install scipy"),
+    "scipy-procrustes": Builtin("spatial.procrustes", _SCIPY, "Spatial", "pip install scipy"),
+    "scipy-align-vectors": Builtin("Rotation.align_vectors", _SCIPY, "AlignVectors", "pip install scipy"),
     "skbio": Builtin("pcoa, method eigh", _SKBIO, "Eigh", "pip install scikit-bio"),
     "skbio-fsvd": Builtin("pcoa, method fsvd", _SKBIO, "Fsvd", "pip install scikit-bio"),
     "r-cmdscale": _r("stats::cmdscale", "cmdscale"),

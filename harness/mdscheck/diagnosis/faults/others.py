@@ -1,4 +1,4 @@
-"""Faulty implementations of PCA scores, eigenpairs, isotonic regression, Procrustes and Isomap."""
+"""Faulty implementations of PCA scores, eigenpairs, isotonic regression and Isomap."""
 
 import math
 from collections.abc import Callable
@@ -48,12 +48,6 @@ def _unweighted_ties(x: Array, y: Array) -> Array:
 
 def _running_maximum(x: Array, y: Array) -> Array:
     return np.array([y[x <= value].max() for value in x])
-
-
-def _rotation_only(A: Array, B: Array) -> Array:
-    W, _, Zt = np.linalg.svd(B.T @ A)
-    W[:, -1] *= np.sign(np.linalg.det(W @ Zt))
-    return np.asarray(W @ Zt)
 
 
 def _isomap(paths: Callable[[Array, Array], Array], fewer: int = 0) -> Callable[[Array, int, int], Array]:
@@ -178,34 +172,6 @@ FAULTS = [
         title="violators are raised, and not averaged",
         fix="Replace them by their mean.",
         model=_running_maximum,
-    ),
-    Fault(
-        id="transposed-rotation",
-        operation="procrustes",
-        title="R is transposed: it takes A to B",
-        fix="Take the SVD of BᵀA.",
-        model=lambda A, B: exemplary.procrustes(B, A),
-    ),
-    Fault(
-        id="no-reflections",
-        operation="procrustes",
-        title="reflections are excluded",
-        fix="Do not force the determinant to +1.",
-        model=_rotation_only,
-    ),
-    Fault(
-        id="centred-first",
-        operation="procrustes",
-        title="the maps are centred first",
-        fix="Do not centre, or declare centres.",
-        model=lambda A, B: exemplary.procrustes(A - A.mean(axis=0), B - B.mean(axis=0)),
-    ),
-    Fault(
-        id="least-squares",
-        operation="procrustes",
-        title="R is the unconstrained least-squares solution",
-        fix="Use WZᵀ from the SVD BᵀA = WΣZᵀ.",
-        model=lambda A, B: np.linalg.pinv(np.asarray_chkfinite(B)) @ A,
     ),
     Fault(
         id="unreachable-at-zero",

@@ -51,6 +51,18 @@ def classical(choice: Choice) -> Keys | None:
     return keys and keys | {"k": choice["k"]}
 
 
+def weighted(choice: Choice) -> Keys | None:
+    """The table, k, and weights that differ by a factor of up to 4 or up to a million."""
+    keys = classical(choice)
+    return keys and keys | {"halvings": {"similar": 1, "uneven": 19}[choice["weights"]]}
+
+
+def place(choice: Choice) -> Keys | None:
+    """The last objects of the table are the new ones. Where they are copies, old objects are placed again."""
+    keys = classical(choice)
+    return keys and keys | {"held_out": choice["new"]}
+
+
 def _offset(choice: Choice) -> Keys:
     return {"centred": {}, "positive": {"offset": 9}, "negative": {"offset": -9}}[choice["sign"]]
 
@@ -121,6 +133,8 @@ def stress(choice: Choice) -> Keys | None:
 
 _SHARED: Factors = {"scale": list(SCALES), "ties": ["distinct", "copies"]}
 TABLE: Factors = {"n": SIZES, "k": AXES, "spectrum": SHAPES, "sign": ["euclidean", "noisy", "negative"], **_SHARED}
+_VARIANTS: Factors = TABLE | {"n": SIZES[:3], "k": [1, 2, 3, 11], "spectrum": ["graded", "tied-cut", "thin-tie"]}
+"""Fewer levels, since these operations solve the same eigenproblem as classical MDS does."""
 POINTS: Factors = {
     "n": SIZES,
     "k": AXES,
@@ -142,6 +156,10 @@ _STRESS: Factors = {
 
 DESIGNS = [
     Design("classical", TABLE, classical),
+    Design("lingoes", _VARIANTS, classical),
+    Design("cailliez", _VARIANTS, classical),
+    Design("weighted", _VARIANTS | {"weights": ["similar", "uneven"]}, weighted),
+    Design("place", _VARIANTS | {"new": [1, 2]}, place),
     Design("eigen", {name: levels for name, levels in TABLE.items() if name != "k"}, table),
     Design("features", POINTS, features),
     Design("isomap", POINTS | {"spectrum": ["graded", "flat"], "ties": ["distinct"]}, isomap),

@@ -68,6 +68,9 @@ class Cailliez(Corrected):
 
     @override
     def _miss(self, constant: float) -> tuple[float, float]:
+        if self.scaled_constant**2 / 2 <= self.tolerance.unit:
+            # The root lies within the noise of the double one, and is then no better determined than that.
+            return (constant - self.scaled_constant) ** 2 / 2, 0.0
         lowest, _, error = _lowest(self._scaled, constant)
         square = constant * constant / 2
         miss = max(-lowest, square if constant < 0 else min(lowest, square))

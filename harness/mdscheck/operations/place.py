@@ -130,6 +130,7 @@ class _Placement:
         U, lengths, Vt = np.linalg.svd(Y, full_matrices=False)
         real = lengths**2 > tolerance.negligible
         self.U, self.lengths, self.V = U[:, real], lengths[real], Vt[real].T
+        self.strays = np.linalg.norm(Z - Z @ self.V @ self.V.T, axis=1)
 
     def placed(self) -> list[Ruling]:
         tolerance, s = self.tolerance, self.lengths
@@ -137,9 +138,11 @@ class _Placement:
             return []
         true = (self.products - self.products.mean(axis=1, keepdims=True)) @ self.U / s
         errors = abs(self.Z @ self.V - true)
-        # An axis is known to this angle, by which the rest of the products, and of Z, can leak into it.
-        angles = (tolerance.unit + tolerance.approximation / tolerance.limit) / s**2
-        units = angles * (self.sizes / s + np.linalg.norm(self.Z, axis=1, keepdims=True))
+        # Axis j is known to an angle of unit / sⱼ², by which the rest of the products leaks into it. A coordinate
+        # on a shorter axis l leaks by unit / (sⱼsₗ), and the shortest axes are those of rounding noise.
+        unit = tolerance.unit + tolerance.approximation / tolerance.limit
+        leaks = (abs(true) / s).sum(axis=1) + self.strays / math.sqrt(unit)
+        units = unit / s * (self.sizes / s**2 + leaks[:, None])
         sizes = np.linalg.norm(true, axis=1) + s[0] / math.sqrt(len(self.U))
         ratios = errors / units
         telling = (ratios > tolerance.limit) | (tolerance.limit * units <= DECISIVE * sizes[:, None])
@@ -149,7 +152,7 @@ class _Placement:
             have, want = np.ldexp([self.Z[i] @ self.V[:, j], true[i, j]], self.truth.shift) * np.sign(true[i, j] or 1)
             return f"on axis {j + 1}, new object {i + 1} is at {have:.12g}, and should be at {want:.12g}"
 
-        error, unit, size = float(errors[i, j]), float(units[i, j]), float(sizes[i])
+        error, unit, size = map(float, (errors[i, j], units[i, j], sizes[i]))
         return [bounded(PLACED, error, unit=unit, limit=tolerance.limit, size=size, detail=detail)]
 
     def empty_axes(self) -> list[Ruling]:
@@ -157,12 +160,11 @@ class _Placement:
         tolerance, size, width, real = self.tolerance, self.truth.gram.size, self.Z.shape[1], len(self.lengths)
         if width == real or (self.truth.leading().values[real:width] > tolerance.unit).any():
             return []
-        strays = np.linalg.norm(self.Z - self.Z @ self.V @ self.V.T, axis=1)
         # As much as the map itself may hold on such an axis, and more in proportion for an object far away.
         reach = np.maximum(self.sizes[:, 0] / size, 1) if size else 1
-        excess = strays - math.sqrt(tolerance.limit * tolerance.unit + tolerance.approximation) * reach
+        excess = self.strays - math.sqrt(tolerance.limit * tolerance.unit + tolerance.approximation) * reach
         i = int(excess.argmax())
-        detail = f"new object {i + 1} lies {np.ldexp(strays[i], self.truth.shift):.3g} outside the map's axes"
+        detail = f"new object {i + 1} lies {np.ldexp(self.strays[i], self.truth.shift):.3g} outside the map's axes"
         return [holds(EMPTY_AXES, ok=bool(excess[i] <= 0), detail=detail)]
 
 

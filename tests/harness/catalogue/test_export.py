@@ -11,6 +11,7 @@ from mdscheck import MdscheckError
 from mdscheck.catalogue.export import export, reference_values
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.selection import Suite
+from mdscheck.operations import OPERATIONS
 from support import cli
 
 CASES = """
@@ -149,7 +150,7 @@ def test_every_operation_exports_with_reference_values(tmp_path):
     seen = []
     export(tmp_path, Suite(suite.everything, list(firsts.values())), lambda *step: seen.append(step[1:]))
     assert all(case["calls"][0]["reference"] for case in exported(tmp_path).values())
-    assert seen[-1] == (8, 8)
+    assert seen[-1] == (len(OPERATIONS), len(OPERATIONS))
 
 
 def test_reference_values_are_the_known_ones():

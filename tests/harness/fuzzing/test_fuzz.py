@@ -9,6 +9,7 @@ from support import Inline, cli, failures
 
 EXPOSED = ["classical/picked-by-magnitude", "features/pca-uncentred", "eigen/singular-values", "metric/stale-stress"]
 EXPOSED += ["nonmetric/row-order", "isotonic/single-pass", "procrustes/no-reflections", "isomap/mutual-neighbours"]
+EXPOSED += ["lingoes/constant-doubled", "cailliez/added-to-squares", "weighted/plain-centring", "place/own-means"]
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)

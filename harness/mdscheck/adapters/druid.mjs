@@ -6,6 +6,8 @@ import { createInterface } from "node:readline";
 
 const require = createRequire(join(process.cwd(), "adapter.js"));
 const PACKAGE = "@saehrimnir/druidjs";
+// Its power iteration stops when the squared change of the axes is below the documented `tol` of 1e-8.
+const TOLERANCE = 1e-4;
 
 function hello() {
   const { version } = JSON.parse(readFileSync(join(dirname(require.resolve(PACKAGE)), "..", "package.json")));
@@ -13,6 +15,7 @@ function hello() {
 console.log(new MDS(D, { d: k, metric: "precomputed" }).transform());`;
   return {
     protocol: 1, name: "druid", version, operations: ["classical"], language: "javascript",
+    conventions: { tolerance: TOLERANCE },
     libraries: { node: process.versions.node, druidjs: version }, snippets: { classical },
   };
 }

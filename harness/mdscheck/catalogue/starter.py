@@ -22,6 +22,7 @@ _STARTERS = {
     "r": _Starter("adapter.R", ("Rscript",), "It needs the R package jsonlite. "),
     "octave": _Starter("adapter.m", ("octave-cli", "-qf")),
     "javascript": _Starter("adapter.mjs", ("node",)),
+    "julia": _Starter("adapter.jl", ("julia", "--startup-file=no")),
     "rust": _Starter("adapter.rs"),
 }
 LANGUAGES = tuple(_STARTERS)

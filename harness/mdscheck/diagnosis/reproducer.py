@@ -35,6 +35,7 @@ _SYNTAX = {
     "r": _Syntax("{} <- {}", "NULL", "NaN", "Inf", "c({})", "c({})", ",", "rbind({})", "{d} * (1 - diag({n}))", "#"),
     "octave": _Syntax("{} = {};", "[]", "NaN", "Inf", "[{}]", "{}", ";", "[{}]", "{d} * (1 - eye({n}))", "%"),
     "javascript": _Syntax("var {} = {};", "null", "NaN", "Infinity", "[{}]", "[{}]", ",", "[{}]", "", "//"),
+    "julia": _Syntax("{} = {}", "nothing", "NaN", "Inf", "[{}]", "[{}]", ",", "stack([{}]; dims = 1)", "", "#"),
     "rust": _Syntax("let {} = {};", "None", "f64::NAN", "f64::INFINITY", "vec![{}]", "vec![{}]", ",",
                     "vec![{}]", "", "//"),
 }  # fmt: skip

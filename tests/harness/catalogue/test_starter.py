@@ -15,12 +15,13 @@ from mdscheck.protocol.messages import Refusal, Request
 from mdscheck.targets.process import ECHO
 
 CLASSICAL = OPERATIONS["classical"].signature
-PROGRAMS = {"r": "Rscript", "octave": "octave-cli", "javascript": "node", "rust": "rustc"}
+PROGRAMS = {"r": "Rscript", "octave": "octave-cli", "javascript": "node", "julia": "julia", "rust": "rustc"}
 TIMES_K = {
     "python": "return D * k",
     "r": "list(Y = D * k)",
     "octave": "result.Y = D * k;",
     "javascript": "return { Y: D.map((row) => row.map((x) => x * k)) };",
+    "julia": "return (Y = D * k,)",
     "rust": "Ok(Matrix { data: d.data.iter().map(|x| x * k as f64).collect(), ..d })",
 }
 

@@ -2,6 +2,8 @@ PYTHON ?= python3
 SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BIN := .venv/$(SCRIPTS)
 OLD_SKLEARN := 1.6.1 1.7.0 1.8.0
+# Orange needs an older numpy and pandas. Of its other dependencies, which take a gigabyte, torgerson needs only these.
+ORANGE_NEEDS := numpy==2.3.5 pandas==2.3.3 Bottleneck chardet openpyxl openTSNE PyYAML xlrd xlsxwriter
 
 .PHONY: demo test lint peers bench calibrate reports generate
 
@@ -23,7 +25,7 @@ lint: .venv/test.done .venv/lint.done
 	$(BIN)/lint-imports
 
 # The libraries under test that pip and npm can install. 'mdscheck targets' says how to get R and Octave.
-peers: $(OLD_SKLEARN:%=.envs/sklearn-%/done) node_modules/@saehrimnir/druidjs
+peers: $(OLD_SKLEARN:%=.envs/sklearn-%/done) .envs/more/done node_modules/@saehrimnir/druidjs .envs/druid-0.7.3/done
 
 bench: .venv/test.done
 	status=0; for part in suite data reference; do $(BIN)/python tests/benchmarks/bench_$$part.py || status=1; done; exit $$status
@@ -49,6 +51,20 @@ generate: .venv/test.done
 	$(PYTHON) -m venv $(@D)
 	grep -v '^scikit-learn==' constraints.txt > $(@D)/constraints.txt
 	$(@D)/$(SCRIPTS)/python -m pip install -q -c $(@D)/constraints.txt scikit-learn==$*
+	touch $@
+
+# s_gd2 is built from source, with a C++ compiler. The last import checks the result, and compiles only what is used.
+.envs/more/done: constraints.txt
+	$(PYTHON) -m venv $(@D)
+	grep -v -e '^numpy==' -e '^pandas==' constraints.txt > $(@D)/constraints.txt
+	$(@D)/$(SCRIPTS)/python -m pip install -q --no-compile -c $(@D)/constraints.txt igraph rsatoolbox s_gd2 scikit-allel $(ORANGE_NEEDS)
+	$(@D)/$(SCRIPTS)/python -m pip install -q --no-compile -c $(@D)/constraints.txt --no-deps Orange3 orange-canvas-core
+	PYTHONDONTWRITEBYTECODE= $(@D)/$(SCRIPTS)/python -c 'import allel, igraph, Orange.projection.manifold, rsatoolbox, s_gd2'
+	touch $@
+
+# A release that the adapter cannot call.
+.envs/druid-0.7.3/done:
+	npm install --no-save --no-package-lock --no-audit --no-fund --prefix $(@D) @saehrimnir/druidjs@0.7.3
 	touch $@
 
 node_modules/@saehrimnir/druidjs:

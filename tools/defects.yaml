@@ -71,3 +71,21 @@ druid:
   classical/unscaled-axes: >-
     `MDS` returns the unit eigenvectors. The unit square passes only because its eigenvalues are 1. This fault hides
     most others, so the remaining findings are worth reading only once it is mended.
+orange:
+  classical/lost-ties: *subset
+  classical/integer-arithmetic: The table is centred in place, in its own type, so numpy refuses any integer table.
+  classical/unexplained-spectrum: >-
+    Above 200 objects `torgerson` calls ARPACK's `eigsh` without `which`, so it gets the eigenvalues of largest
+    magnitude. A negative one then takes the place of an axis, and is set to zero.
+allel:
+  classical/units: Eigenvalues that `np.isclose` takes for 0, which is those up to 1e-8, are set to zero.
+  classical/integer-arithmetic: An integer table is squared in its own type, and wraps around without a warning.
+rsatoolbox:
+  metric/stale-stress: The stress is computed before the last Guttman step, and without the weights.
+  metric/unexplained-answers: &limit >-
+    The error "No iterations, max_iter must be > 0" is in the `else` of the main loop, so it is raised whenever the
+    loop runs to `max_iter`.
+  nonmetric/unexplained-answers: *limit
+s-gd2:
+  metric/unexplained-weights: >-
+    The default schedule starts at the step 1 / min(w), so a weight of 0 gives NaN. Other weights are fitted rightly.

@@ -1,6 +1,7 @@
 """Rebuild reports/ and the README's table from real runs of every built-in target."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,6 +21,10 @@ from mdscheck.targets.builtin import BUILTINS
 ROOT = Path(__file__).parent.parent
 REPORTS = ROOT / "reports"
 MADE_BY = "<!-- Made by `make reports`. -->\n"
+
+_IN_OWN_ENVIRONMENT = ("orange", "allel", "igraph", "rsatoolbox", "s-gd2")
+_THEIR_PYTHON = Path(".envs/more", "Scripts" if os.name == "nt" else "bin", "python")
+"""Made by `make peers`. The path is relative to the checkout, since the reports print it."""
 
 _LONGEST_VALUE = 300
 """A value that prints this long or longer is left out of a write-up, where it would bury the finding."""
@@ -50,14 +55,15 @@ def _write_up(target: TargetReport, notes: dict[str, str]) -> Iterator[str]:
 def main() -> None:
     """Run every built-in target and the experiment, then overwrite reports/ and the table in README.md."""
     notes = yaml.safe_load((ROOT / "tools/defects.yaml").read_text(encoding="utf-8"))
-    report = side_by_side([mdscheck.run(name) for name in BUILTINS])
-    faulty = [target for target in report.targets if target.verdict == "fail"]
+    specs = [f"{name}@{_THEIR_PYTHON}" if name in _IN_OWN_ENVIRONMENT else name for name in BUILTINS]
+    report = side_by_side([mdscheck.run(spec) for spec in specs])
+    faulty = {target.spec.partition("@")[0]: target for target in report.targets if target.verdict == "fail"}
     for page in (REPORTS / "defects").glob("*.md"):
         page.unlink()
-    for target in faulty:
-        blocks = filter(None, _write_up(target, notes.get(target.spec, {})))
-        write(REPORTS / "defects" / f"{target.spec}.md", MADE_BY + "\n\n".join(blocks) + "\n")
-    links = ", ".join(f"[{target.spec}](defects/{target.spec}.md)" for target in faulty)
+    for name, target in faulty.items():
+        blocks = filter(None, _write_up(target, notes.get(name, {})))
+        write(REPORTS / "defects" / f"{name}.md", MADE_BY + "\n\n".join(blocks) + "\n")
+    links = ", ".join(f"[{name}](defects/{name}.md)" for name in faulty)
     title, rest = markdown.markdown(report).split("\n", 1)
     write(REPORTS / "comparison.md", f"{MADE_BY}{title}\n\nWrite-ups for maintainers: {links}.\n{rest}")
 

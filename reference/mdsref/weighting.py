@@ -26,7 +26,7 @@ def weighted(D: Any, k: int, weights: Any, digits: int = 50) -> Weighted:
     B = −½(I − 1wᵀ)E(I − w1ᵀ), with Eᵢⱼ = dᵢⱼ².
     """
     k, working = positive_integer(k, "k"), positive_integer(digits, "digits") + GUARD_DIGITS
-    table, given = read_table(D), read_matrix([list(weights)], "weights")
+    table, given = read_table(D), read_matrix([weights], "weights")
     if given.numerators.size != len(table) or given.numerators.min() <= 0:
         raise ValueError(f"weights must hold a positive number for each of the {len(table)} points")
     E, w = rounded(table.squared(), working), rounded(given, working)[0]

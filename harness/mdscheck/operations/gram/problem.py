@@ -44,14 +44,16 @@ def map_signature(name: str, *arguments: str) -> Signature:
 def best_of(attempts: Iterable[list[Ruling]]) -> list[Ruling]:
     """Of the rulings on one answer against several right maps, the first that fail nothing.
 
-    Failing that, it is the first that fail no MUST, or else the first of all. Without attempts there are no rulings.
+    Failing that, it is those with the fewest failures and no failed MUST, or else the first of all, if there are any.
     """
     tried = []
     for rulings in attempts:
         if all(ruling.status != "fail" for ruling in rulings):
             return rulings
         tried.append(rulings)
-    return min(tried, key=failed, default=[])
+    if right := [rulings for rulings in tried if not failed(rulings)]:
+        return min(right, key=lambda rulings: sum(ruling.status == "fail" for ruling in rulings))
+    return tried[0] if tried else []
 
 
 @dataclass(frozen=True, eq=False)

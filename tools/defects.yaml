@@ -48,6 +48,13 @@ r-vegan:
   classical/units: >-
     `wcmdscale` keeps eigenvalues above the larger of 1.5e-8 and 1.5e-8 λ₁. The relative part is a convention, which
     the adapter declares. The absolute part drops every axis of a small configuration, silently.
+  lingoes/units: &vegan-corrected >-
+    The same absolute cut-off in `wcmdscale`, applied after the correction. The 4-cycle times 1e-5 gets a map of no
+    columns, and the 4-cycle itself the right one.
+  cailliez/units: *vegan-corrected
+  weighted/units: >-
+    The same absolute cut-off in `wcmdscale`. Weights that sum to 1 make the eigenvalues about n times smaller, so it
+    is reached sooner. The points 0, 1e-5 and 3e-5 with the weights ½, ¼ and ¼ get a map of no columns.
   nonmetric/units: >-
     `monoMDS` ends the R process, by a segmentation fault or an abort, on dissimilarities near 1e-12. The cause has
     not been traced. Dividing the table by its largest entry avoids it.
@@ -55,6 +62,26 @@ r-ape:
   classical/units: >-
     `pcoa` sets eigenvalues below 1.5e-8 to zero, whatever their scale. When none is left, it stops with an unrelated
     message about row names.
+  lingoes/units: &ape-corrected >-
+    `pcoa` compares eigenvalues with the absolute 1.5e-8 before and after it corrects. In small units it finds nothing
+    to correct, or no axis. In large units it takes the rounding of the corrected table's zero eigenvalues for a
+    failed correction, and stops with "object 'eig.cor' not found". R's `eurodist` is corrected in kilometres, and
+    not in metres. Which tables stop depends on the sign of that rounding.
+  cailliez/units: *ape-corrected
+  lingoes/uncorrected: &ape-uncorrected >-
+    The same absolute threshold. The 4-cycle times 1e-4 has the eigenvalues 2e-8, 2e-8 and −1e-8, and `pcoa` says
+    that none is negative. On a table in ordinary units, what it overlooks is too small to matter.
+  cailliez/uncorrected: *ape-uncorrected
+  lingoes/unexplained-answers: &ape-stops >-
+    These are the two stops that the absolute threshold causes, in small and in large units. The search could not
+    name the cause, because the other units that it tries fail for the same threshold.
+  cailliez/unexplained-answers: *ape-stops
+  cailliez/eigenvalue-convention: >-
+    This is no convention, but the same absolute threshold: `pcoa` leaves out the eigenvalues below 1.5e-8.
+r-ade4:
+  weighted/all-zeros: >-
+    `dudi.pco` divides the smallest eigenvalue by the largest. When all objects coincide that is 0/0, and it stops
+    with "missing value where TRUE/FALSE needed", with or without weights.
 r-mass:
   nonmetric/units: >-
     `isoMDS` barely moves from its start when the coordinates are large, and reports convergence. The cause has not

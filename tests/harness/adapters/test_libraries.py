@@ -29,6 +29,10 @@ def causes(target):
     return {finding.cause.removesuffix("/must") for finding in target.findings if finding.level == "MUST"}
 
 
+def passes(target, requirement):
+    return {r.case for r in target.results for c in r.checks if (c.requirement, c.status) == (requirement, "pass")}
+
+
 def old_sklearn(release):
     return f"sklearn@{ROOT / '.envs' / f'sklearn-{release}' / ('Scripts' if os.name == 'nt' else 'bin') / 'python'}"
 
@@ -99,7 +103,7 @@ def test_scikit_bio_fsvd_fails_for_magnitudes_and_not_for_approximating(judged):
     assert not [case for case in failing(target) if case.startswith(("spectra/full-rank", "shapes/cloud"))]
 
 
-@pytest.mark.parametrize("name", ["scipy", "r-cmdscale", "r-ade4"])
+@pytest.mark.parametrize("name", ["scipy", "r-cmdscale"])
 def test_libraries_that_conform(judged, name):
     assert failing(judged(name)) == set()
 
@@ -107,15 +111,48 @@ def test_libraries_that_conform(judged, name):
 def test_vegan(judged):
     target = judged("r-vegan", timeout=10)
     assert cause_of(target, "reported/close-pair") == {"units"}
-    assert causes(target) == {"classical/units", "nonmetric/units"}
+    assert causes(target) == {f"{name}/units" for name in ("classical", "nonmetric", "lingoes", "cailliez", "weighted")}
     assert "crashed" in next(result for result in target.results if result.case == "nonmetric/tiny").checks[0].detail
     assert all("tiny" in case or "-" in case.partition("[")[2] for case in failing(target) if "nonmetric" in case)
 
 
 def test_ape(judged):
-    target = judged("r-ape")
+    target = judged("r-ape", operation="classical")
     assert cause_of(target, "reported/close-pair") == {"units"}
     assert causes(target) == {"classical/units"}
+
+
+@pytest.mark.parametrize(
+    ("name", "operation", "rules"),
+    [
+        ("r-cmdscale", "cailliez", ["constant", "eigenvalues", "gram"]),
+        ("r-vegan", "procrustes", ["scale", "shift", "residual"]),
+        ("sklearn-kernel-pca", "place", ["placed", "empty-axes"]),
+        ("scipy-procrustes", "procrustes", ["optimal", "scale", "residual"]),
+        ("scipy-align-vectors", "procrustes", ["optimal", "proper", "residual"]),
+    ],
+)
+def test_variants_that_conform(judged, name, operation, rules):
+    target = judged(name, operation=operation)
+    assert failing(target) == set()
+    assert all(len(passes(target, f"{operation}.{rule}")) >= 5 for rule in rules)
+
+
+def test_the_noisy_constant_of_cmdscale_passes(judged):
+    target = judged("r-cmdscale", operation="cailliez")
+    assert "corrections/rectangle[cailliez,k=2]" in passes(target, "cailliez.constant")
+
+
+@pytest.mark.parametrize("operation", ["lingoes", "cailliez"])
+def test_ape_cannot_correct_in_large_units(judged, operation):
+    target = judged("r-ape", operation=operation, pattern="everyday/corrected/roads")
+    assert failing(target)
+    assert all(case.endswith(",1000]") for case in failing(target))
+    assert f"everyday/corrected/roads[{operation},n=21,1]" in passes(target, f"{operation}.constant")
+
+
+def test_ade4_fails_only_where_all_objects_coincide(judged):
+    assert causes(judged("r-ade4")) == {"classical/all-zeros", "weighted/all-zeros"}
 
 
 def test_mass(judged):

@@ -32,7 +32,7 @@ def started(tmp_path, monkeypatch, need):
     monkeypatch.chdir(tmp_path)
 
     @contextlib.contextmanager
-    def start(language, folder, body=None):
+    def start(language, folder, body=None, changes=()):
         if language in PROGRAMS:
             need(PROGRAMS[language])
         words = create(language, folder)
@@ -41,6 +41,10 @@ def started(tmp_path, monkeypatch, need):
             source, places = re.subn(r"(?m)\S.*PLACEHOLDER.*", body, file.read_text())
             assert places == 1
             file.write_text(source)
+        for old, new in changes:
+            (file,) = folder.glob("adapter.*")
+            assert old in file.read_text()
+            file.write_text(file.read_text().replace(old, new))
         *builds, run = (shlex.split(line) for line in words.splitlines() if line.startswith("  "))
         for build in builds:
             assert subprocess.run(build, capture_output=True, check=True).stderr == b""
@@ -71,6 +75,25 @@ def test_awkward_arrays_reach_the_function_and_come_back(started, language):
         for D in [*tables, np.array([[np.nan, np.inf], [-np.inf, 5e-324]])]:
             Y = session.ask(Request(CLASSICAL, {"D": D, "k": 2})).values["Y"]
             assert np.array_equal(Y, 2 * D, equal_nan=True)
+
+
+PLACING = {
+    "python": ('return {"Y": D, "Z": new}', [("classical(self, D: Any, k: int", "place(self, D, k, new")]),
+    "r": ("list(Y = D, Z = new)", [("classical", "place"), ("(D, k)", "(D, k, new)")]),
+    "octave": ("result.Y = D; result.Z = new;", [("classical", "place"), ("(D, k)", "(D, k, new)")]),
+    "javascript": ("return { Y: D, Z: added };", [("classical", "place"), ("{ D, k }", "{ D, k, new: added }")]),
+    "julia": ("return (Y = D, Z = new)", [("classical", "place"), ("(; D, k)", "(; D, k, new)")]),
+    "rust": ("Ok(d)", [('"classical"', '"place"'), ("count()?)?)]", 'count()?)?), ("Z", args.get("new").matrix())]')]),
+}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_starter_can_place_new_objects(started, language):
+    args = {"D": 1 - np.eye(2), "k": 2, "new": np.array([[1.0, 2.0]])}
+    with started(language, Path(), *PLACING[language]) as session:
+        assert session.hello.operations == ["place"]
+        values = session.ask(Request(OPERATIONS["place"].signature, args)).values
+    assert (values["Y"].tolist(), values["Z"].tolist()) == ([[0, 1], [1, 0]], [[1, 2]])
 
 
 def test_a_file_is_never_overwritten(tmp_path):

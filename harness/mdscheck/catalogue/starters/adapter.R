@@ -6,7 +6,8 @@ classical <- function(D, k) {
   stop("not implemented")  # PLACEHOLDER: list(Y = mylibrary::mds(D, k))
 }
 
-# To serve another operation, add a function whose arguments have the protocol's names.
+# To serve another operation, add a function whose arguments have the protocol's names. It returns its results
+# by name, as in: place <- function(D, k, new) list(Y = ..., Z = ...)
 operations <- list(classical = classical)
 
 hello <- list(

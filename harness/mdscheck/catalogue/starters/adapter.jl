@@ -8,7 +8,8 @@ function classical(; D, k)
     error("not implemented")  # PLACEHOLDER: return (Y = MyLibrary.mds(D, k),)
 end
 
-# To serve another operation, add a function whose keyword arguments have the protocol's names.
+# To serve another operation, add a function whose keyword arguments have the protocol's names, such as
+# weighted(; D, k, w) or place(; D, k, new).
 const OPERATIONS = Dict("classical" => classical)
 
 const HELLO = (

@@ -8,6 +8,7 @@ function result = classical(D, k)
 end
 
 % To serve another operation, name it here and add a function that takes its arguments in order.
+% Each result is a field: place(D, k, new) sets result.Y and result.Z.
 function reply = hello()
   reply = struct("protocol", 1, "name", "my-library", "version", "0.0.0", "language", "octave");
   reply.operations = {"classical"};

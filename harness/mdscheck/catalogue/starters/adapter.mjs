@@ -8,7 +8,8 @@ function classical({ D, k }) {
   throw new Error("not implemented"); // PLACEHOLDER: return { Y: myLibrary.mds(D, k) };
 }
 
-// To serve another operation, add a function that takes its arguments by name.
+// To serve another operation, add a function that takes its arguments by name. Since new is a reserved
+// word, placing is written: function place({ D, k, new: added }) { return { Y, Z }; }
 const operations = { classical };
 
 const hello = {

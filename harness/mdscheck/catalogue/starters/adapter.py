@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 
 class Adapter:
-    """Serves each operation that it has a method for, such as features(X, k) or eigen(B)."""
+    """Serves each operation that it has a method for, such as features(X, k), lingoes(D, k) or place(D, k, new)."""
 
     name = "my-library"
     version = "0.0.0"

@@ -33,6 +33,7 @@ const HELLO: &str =
     r#""protocol":1,"name":"my-library","version":"0.0.0","language":"rust","operations":["classical"]"#;
 
 /// The results by name. To serve another operation, add an arm here and its name to `HELLO`.
+/// A list, such as the `w` of `weighted`, comes as one column. A number, such as `constant`, goes as one cell.
 fn serve(operation: &str, args: &Json) -> Result<Vec<(&'static str, Matrix)>, String> {
     match operation {
         "echo" => Ok(vec![("X", args.get("X").matrix())]),

@@ -1,8 +1,9 @@
 """The margin between right answers and the limits, on the suite and on fuzzed inputs.
 
-Usage: python tests/benchmarks/calibrate.py [INPUTS]. Exits 1 on any false alarm.
+Usage: python tests/benchmarks/calibrate.py [INPUTS [OPERATION ...]]. Exits 1 on any false alarm.
 """
 
+import itertools
 import math
 import sys
 from collections import Counter, defaultdict
@@ -17,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from mdscheck.diagnosis.faults import FAULTS
 from mdscheck.fuzzing.search import explore
 from mdscheck.operations import OPERATIONS
-from right import RIGHT, serving
+from right import serving
 from support import Inline, failures, suite
 
 BATCH = 500
@@ -39,18 +40,19 @@ def judge_right(case, worst, alarms):
             worst[key] = max(worst.get(key, (0,)), (ratio, name))
 
 
-def fuzzed(seed):
-    worst, alarms, operation = {}, [], SHARES[seed % len(SHARES)]
+def fuzzed(seed, operation):
+    worst, alarms = {}, []
     with threadpool_limits(1):
         tried, _ = explore([operation], lambda case: judge_right(case, worst, alarms), seed=seed, examples=BATCH)
     return operation, tried, worst, alarms
 
 
-def on_suite():
+def on_suite(operations):
     worst, alarms = {}, []
     with threadpool_limits(1):
         for case in suite():
-            judge_right(case, worst, alarms)
+            if case.operation in operations:
+                judge_right(case, worst, alarms)
     return worst, alarms
 
 
@@ -61,11 +63,11 @@ def exposure(fault):
     return max((ratio for _, ratio in rounding_ratios(checks)), default=None)
 
 
-def main(inputs):
+def main(inputs, shares):
     tried, fuzz_worst = Counter(), defaultdict(lambda: (0, ""))
     with ProcessPoolExecutor() as pool:
-        first = pool.submit(on_suite)
-        batches = pool.map(fuzzed, range(math.ceil(inputs / BATCH)))
+        first = pool.submit(on_suite, shares)
+        batches = pool.map(fuzzed, range(math.ceil(inputs / BATCH)), itertools.cycle(shares))
         suite_worst, alarms = first.result()
         for operation, count, worst, found in batches:
             tried[operation] += count
@@ -78,13 +80,16 @@ def main(inputs):
         fuzz = "{:g} ({})".format(*fuzz_worst[operation, limit]) if (operation, limit) in fuzz_worst else "–"
         print(f"| {operation} | {limit:g} | {ratio:g} ({name}) | {tried[operation]:,} | {fuzz} |")
     with threadpool_limits(1):
-        ratios = sorted((ratio, fault.id) for fault in FAULTS if (ratio := exposure(fault)))
+        ratios = sorted(
+            (ratio, fault.id) for fault in FAULTS if fault.operation in shares and (ratio := exposure(fault))
+        )
     print(f"\nThe subtlest faults, by their largest ratio on cases with n ≤ 20: {ratios[:3]}")
-    print(f"{tried.total():,} fuzzed inputs, {len(RIGHT)} right implementations, {len(alarms)} false alarms")
+    used = {name for operation in shares for name in serving(operation)}
+    print(f"{tried.total():,} fuzzed inputs, {len(used)} right implementations, {len(alarms)} false alarms")
     for alarm in alarms[:30]:
         print(*alarm)
     return 1 if alarms else 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000))
+    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000, sys.argv[2:] or SHARES))

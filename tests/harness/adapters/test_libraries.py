@@ -113,7 +113,8 @@ def test_vegan(judged):
     assert cause_of(target, "reported/close-pair") == {"units"}
     assert causes(target) == {f"{name}/units" for name in ("classical", "nonmetric", "lingoes", "cailliez", "weighted")}
     assert "crashed" in next(result for result in target.results if result.case == "nonmetric/tiny").checks[0].detail
-    assert all("tiny" in case or "-" in case.partition("[")[2] for case in failing(target) if "nonmetric" in case)
+    small = ("tiny", ".small.", "2^-", "1e-")
+    assert all(any(mark in case for mark in small) for case in failing(target) if "nonmetric" in case)
 
 
 def test_ape(judged):

@@ -54,12 +54,20 @@ def measure_distortion(table: Scaled, Y: Doubles) -> Distortion:
             leaders.append((-flat[place], rows.start + i, rows.start + j))
         leaders = sorted(leaders)[:_WORST]
 
-    def lengths(i: int, j: int) -> tuple[float, float]:
-        return float(table.table.values[i, j]), float(table.up(np.linalg.norm(Y[i] - Y[j])))
-
-    worst = tuple(Pair((i, j), table.names((i, j)), *lengths(i, j)) for _, i, j in leaders)
-    shepard = tuple(lengths(i, j) for i, j in _sample(n, [pair.objects for pair in worst]))
+    worst = tuple(Pair((i, j), table.names((i, j)), *_lengths(table, Y, i, j)) for _, i, j in leaders)
+    shepard = shepard_pairs(table, Y, [pair.objects for pair in worst])
     return Distortion(float(table.up(total / count)), float(table.up(error / count)), worst, shepard)
+
+
+def shepard_pairs(table: Scaled, Y: Doubles, first: list[tuple[int, int]]) -> tuple[tuple[float, float], ...]:
+    """(given, mapped) in the table's units, for the pairs ``first`` and a fixed sample of others. Y is scaled."""
+    i, j = np.array(_sample(len(table), first)).T
+    mapped = table.up(np.linalg.norm(Y[i] - Y[j], axis=1))
+    return tuple(zip(table.table.values[i, j].tolist(), mapped.tolist(), strict=True))
+
+
+def _lengths(table: Scaled, Y: Doubles, i: int, j: int) -> tuple[float, float]:
+    return float(table.table.values[i, j]), float(table.up(np.linalg.norm(Y[i] - Y[j])))
 
 
 def _sample(n: int, first: list[tuple[int, int]]) -> list[tuple[int, int]]:

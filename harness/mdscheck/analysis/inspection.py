@@ -3,7 +3,7 @@
 import operator
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
@@ -13,25 +13,29 @@ import numpy as np
 import mdsref
 from mdscheck.analysis.distortion import Distortion, measure_distortion
 from mdscheck.analysis.eigenpairs import eigenpairs
+from mdscheck.analysis.features import table_of
 from mdscheck.analysis.fit import Share, Strain, shares, strain
+from mdscheck.analysis.mapstress import misfits
+from mdscheck.analysis.remedies import Remedy, remedies
+from mdscheck.analysis.resemblance import Resemblance, resemblance
 from mdscheck.analysis.scaled import Scaled
 from mdscheck.analysis.triangles import Metric, check_triangles
 from mdscheck.analysis.witness import Witness, exact_witness, find_witness
+from mdscheck.cases.format import Metric as Dissimilarity
 from mdscheck.errors import MdscheckError
-from mdscheck.files import Source, Table, read_table
+from mdscheck.files import Reading, Source, Table
+from mdscheck.files.options import AS_FOUND
 from mdscheck.operations.gram.truth import find_tie
 from mdscheck.report import Freedom
 from mdsref.bounds import Doubles, centre
 
-STAGES = ("reading", "eigenvalues", "distances", "triangles", "verdict")
+STAGES = ("reading", "eigenvalues", "distances", "triangles", "verdict", "corrections")
 """What ``progress`` is called with, in order."""
 
 _EXACT_BITS = 4_000
 """Exact arithmetic is used while n times the bits of an entry stays below this."""
 _LEAST_BITS = 16
 """What even a small whole number counts as, since exact elimination lengthens it."""
-_MEASURED_FROM = 50
-"""Whole numbers that reach this may be rounded measurements. Smaller ones are taken for counts or ratings."""
 
 
 class Inspection(msgspec.Struct, frozen=True, kw_only=True):
@@ -74,6 +78,11 @@ class Inspection(msgspec.Struct, frozen=True, kw_only=True):
     coordinates: tuple[tuple[float, ...], ...]
     """The classical map, n × k. An axis without a positive eigenvalue is zero."""
     notes: tuple[str, ...]
+    remedies: tuple[Remedy, ...] = ()
+    """For a table that is not Euclidean: both corrections and the square root."""
+    looks_like: Resemblance | None = None
+    misfit: tuple[float, ...] = ()
+    """For each object, the root mean square error of its distances in the map."""
 
 
 @dataclass(frozen=True)
@@ -84,12 +93,24 @@ class _Spectrum:
     noise: float
 
 
-def inspect(source: "Source | Table", k: int = 2, *, progress: Callable[[str], object] | None = None) -> Inspection:
-    """Read a table and examine it. ``progress`` is told the name of each stage as it starts."""
+def inspect(
+    source: "Source | Table",
+    k: int = 2,
+    *,
+    metric: Dissimilarity | None = None,
+    transpose: bool = False,
+    reading: Reading = AS_FOUND,
+    progress: Callable[[str], object] | None = None,
+) -> Inspection:
+    """Read a table, and examine it and its classical map with k axes.
+
+    With a ``metric``, ``source`` is raw data, with its objects in columns if ``transpose``. ``reading`` settles what
+    the file leaves open. ``progress`` is told the name of each stage as it starts.
+    """
     announce = progress or (lambda stage: None)
     k = _checked(k)
     announce("reading")
-    table = read_table(source)
+    table = table_of(source, reading, metric, transpose=transpose)
     scaled = Scaled.of(table)
     n = len(scaled)
     if k > n:
@@ -103,15 +124,19 @@ def inspect(source: "Source | Table", k: int = 2, *, progress: Callable[[str], o
     announce("triangles")
     heaviest = np.argsort(-np.abs(spectrum.lowest), kind="stable").tolist()
     distorted = [i for pair in distortion.worst[:2] for i in pair.objects]
-    metric = check_triangles(scaled, heaviest[:4] + distorted + heaviest)
+    triangles = check_triangles(scaled, heaviest[:4] + distorted + heaviest)
 
     announce("verdict")
-    suspects = metric.worst.objects if metric.worst and not metric.holds else ()
+    suspects = triangles.worst.objects if triangles.worst and not triangles.holds else ()
     witness = find_witness(scaled, spectrum.lowest, suspects)
     notes = table.notes + (_whole_number_note(scaled, spectrum, suspects) if witness else ())
     exact = not witness and _is_affordable(table)
     rank, witness = _decide_exactly(scaled) if exact else (None, witness)
     explained = shares(values, k)
+    announce("corrections")
+    cures = remedies(scaled, values, k) if witness else ()
+    odd = cures and not triangles.holds
+    coordinates = scaled.up(spectrum.coordinates)
     return Inspection(
         name=table.name,
         n=n,
@@ -123,7 +148,7 @@ def inspect(source: "Source | Table", k: int = 2, *, progress: Callable[[str], o
         dimensions=int((values > noise).sum()) if rank is None else rank,
         rounding=table.rounding.description,
         taken_as_exact=table.rounding.looks_exact,
-        metric=metric if rank is None else msgspec.structs.replace(metric, holds=True),
+        metric=triangles if rank is None else msgspec.structs.replace(triangles, holds=True),
         eigenvalues=tuple((values * scaled.square).tolist()),
         unit=scaled.unit,
         noise=noise * scaled.square,
@@ -135,8 +160,11 @@ def inspect(source: "Source | Table", k: int = 2, *, progress: Callable[[str], o
         strain=strain(values, k, scaled.power),
         distortion=distortion,
         labels=table.labels,
-        coordinates=tuple(map(tuple, scaled.up(spectrum.coordinates).tolist())),
+        coordinates=tuple(map(tuple, coordinates.tolist())),
         notes=notes,
+        remedies=cures,
+        looks_like=resemblance(scaled, root_is_euclidean=cures[-1].euclidean != "no") if odd else None,
+        misfit=tuple(misfits(table.values, coordinates).tolist()),
     )
 
 
@@ -185,9 +213,7 @@ def _decide_exactly(scaled: Scaled) -> tuple[int | None, Witness | None]:
 
 def _whole_number_note(scaled: Scaled, spectrum: _Spectrum, suspects: tuple[int, ...]) -> tuple[str, ...]:
     """Large whole numbers, such as kilometres, may be rounded measurements and not counts."""
-    table = scaled.table
-    if not (table.rounding.whole and table.rounding.looks_exact and table.values.max() >= _MEASURED_FROM):
-        return ()
-    if find_witness(replace(scaled, rounding=table.rounding), spectrum.lowest, suspects):
+    measured = scaled.as_measured()
+    if measured is scaled or find_witness(measured, spectrum.lowest, suspects):
         return ()
     return ("If these whole numbers are rounded measurements, that rounding could explain the witness.",)

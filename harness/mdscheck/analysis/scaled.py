@@ -2,7 +2,7 @@
 
 import math
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -11,6 +11,9 @@ import numpy as np
 from mdscheck.files import Rounding, Table
 from mdscheck.files.rounding import cancellation
 from mdsref.bounds import EPS, Doubles, exponent, norm, row_blocks
+
+_MEASURED_FROM = 50
+"""Whole numbers that reach this may be rounded measurements. Smaller ones are taken for counts or ratings."""
 
 _SQUARE_FITS = 480
 """Up to this power of two, a length's square fits a double with room for a sum of thousands."""
@@ -34,7 +37,14 @@ class Scaled:
         if table.rounding.looks_exact:
             return cls(table, power, Rounding(), 0.0)
         # The largest scaled square is below 4.
-        return cls(table, power, table.rounding, 4 * cancellation(table.rounding.epsilon))
+        blur = 4 * cancellation(table.rounding.epsilon) + math.ldexp(table.inherited.square, -2 * power)
+        return cls(table, power, table.rounding, blur)
+
+    def as_measured(self) -> "Scaled":
+        """Large whole numbers, such as kilometres, as rounded measurements and not counts. Other tables as they are."""
+        rounding = self.table.rounding
+        measured = rounding.whole and rounding.looks_exact and self.table.values.max() >= _MEASURED_FROM
+        return replace(self, rounding=rounding) if measured else self
 
     def __len__(self) -> int:
         return len(self.table.values)
@@ -52,8 +62,17 @@ class Scaled:
 
     def slack(self, entries: Doubles) -> Doubles:
         """How far from the truth each of these scaled entries can be."""
-        slack = self.down(self.rounding.bound(self.up(entries)) + self.table.asymmetry)
+        slack = self.down(self.rounding.bound(self.up(entries)) + self.table.asymmetry + self.table.inherited.distance)
         return slack + self.blur / (entries + self.blur**0.5) if self.blur else slack
+
+    def centred_products(self, V: Doubles) -> tuple[Doubles, Doubles]:
+        """The centred columns V times the Gram matrix of the table, and times that of its square root."""
+        squares, plain = np.empty_like(V), np.empty_like(V)
+        for rows in row_blocks(len(self)):
+            D = self[rows]
+            plain[rows] = D @ V
+            squares[rows] = np.square(D, out=D) @ V
+        return (squares.mean(axis=0) - squares) / 2, (plain.mean(axis=0) - plain) / 2
 
     def noise(self) -> tuple[float, float]:
         """How far arithmetic can move a scaled eigenvalue, and how far it can together with the table's rounding."""

@@ -1,82 +1,47 @@
-"""``mdscheck verify``: is this map the classical map of this table? It uses the suite's judge and diagnosis."""
+"""``mdscheck verify``: what is this map, and is it a right one of the method asked for?"""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Literal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import get_args
 
 import msgspec
 import numpy as np
 
-from mdscheck.analysis.mapstress import MapStress, measure_stress
-from mdscheck.analysis.scaled import Scaled
-from mdscheck.diagnosis.search import Cause, diagnose
-from mdscheck.diagnosis.symptoms import symptoms
-from mdscheck.files import Map, Source, Table, read_map, read_table
-from mdscheck.judging.plan import Plan
-from mdscheck.judging.trial import Trial, judge_answer
-from mdscheck.operations import classical, rules
+from mdscheck.analysis.alignment import align
+from mdscheck.analysis.asked import Answer, answer_to
+from mdscheck.analysis.causes import Geometry
+from mdscheck.analysis.distortion import shepard_pairs
+from mdscheck.analysis.eigenmaps import OPERATIONS, Eigenmaps, Match
+from mdscheck.analysis.explanations import explain
+from mdscheck.analysis.features import table_of
+from mdscheck.analysis.identity import Identity, identify, stress_maps
+from mdscheck.analysis.mapstress import measure_stress, misfits
+from mdscheck.analysis.methods import Asked, Verdict
+from mdscheck.analysis.placement import aligned_on_most, describe_misplaced
+from mdscheck.analysis.reported import Claim, check_reported
+from mdscheck.analysis.stressmaps import Run, StressMaps
+from mdscheck.analysis.verdicts import Plot, Points, Verification, Weights
+from mdscheck.analysis.weights import read_weights
+from mdscheck.cases.format import Metric
+from mdscheck.errors import MdscheckError
+from mdscheck.files import Map, Reading, Source, Table, read_map
+from mdscheck.files.options import AS_FOUND, check_choice
 from mdscheck.operations.arrays import shifted
-from mdscheck.operations.classical import Classical
-from mdscheck.operations.gram.judge import gram_distance
-from mdscheck.operations.gram.rules import GRAM, SPECTRUM, SUBSPACE
-from mdscheck.operations.gram.tolerance import MapConventions, Slack
-from mdscheck.operations.pictures import rotation
-from mdscheck.operations.rulings import DECISIVE, DOUBLE, SINGLE, Precision, Ruling, failed
-from mdscheck.protocol.messages import Answer
-from mdscheck.report import Check, Freedom, Picture
-from mdsref.bounds import norm
+from mdscheck.report import Freedom
+from mdsref.bounds import Doubles
 
 STAGES = ("reading", "judging", "stress")
 """What ``progress`` is called with, in order."""
 
-Verdict = Literal["pass", "fail", "undecided"]
-Relation = Literal["same", "reflection", "rotation", "tie", "different"]
-
-# What a table says about itself is for `inspect`. A saved map has no way to say it.
-_NOT_ABOUT_THE_MAP = (rules.ANSWERS, rules.INPUT_UNTOUCHED, classical.SIGNALS_NON_EUCLIDEAN, classical.QUIET)
-_NARROWER = 0.99 / 4
-"""A narrowed tolerance stays this far inside the widest that can decide, for the checks that amplify it."""
-_NEAR_MISS_DIGITS = 2
-_BETTER_FIT = 0.98
-"""A map whose stress is below this share of the classical map's was fitted to the distances."""
-_PERFECT_FIT, _GOOD_FIT = 1e-6, 0.01
-"""Where the classical map is itself perfect, a stress method shows only by stopping a little short."""
+_PLOTTED_AXES = 6
+"""How many of a map's axes are kept for its page."""
 
 
-class Alignment(msgspec.Struct, frozen=True):
-    """How two maps relate on their first ``k`` axes. ``residual`` is what alignment leaves, relative to their size."""
-
-    relation: Relation
-    k: int
-    residual: float
-
-
-class Verification(msgspec.Struct, frozen=True, kw_only=True):
-    """The verdict on one map. It is "undecided" if the map has too few digits to be told from a wrong one."""
-
-    schema_version: int = 1
-    table: str
-    name: str
-    n: int
-    k: int
-    verdict: Verdict
-    rounding: str
-    checks: list[Check]
-    cause: str = ""
-    evidence: str = ""
-    fix: str = ""
-    stress: MapStress | None
-    looks_like_stress: bool = False
-    freedom: Freedom = Freedom.NONE
-    notes: tuple[str, ...] = ()
-    picture: Picture
-    second: "Verification | None" = None
-    alignment: Alignment | None = None
-
-    @property
-    def passed(self) -> bool:
-        """Whether every map that was given is right."""
-        return self.verdict == "pass" and (self.second is None or self.second.passed)
+@dataclass(frozen=True)
+class _Question:
+    method: Asked
+    axes: tuple[int, ...] | None
+    weights: Doubles | None
 
 
 def verify(
@@ -84,148 +49,219 @@ def verify(
     coordinates: Source,
     second: "Source | None" = None,
     *,
+    method: Asked = "classical",
+    axes: Sequence[int] | None = None,
+    weights: "Source | None" = None,
+    metric: Metric | None = None,
+    transpose: bool = False,
+    reading: Reading = AS_FOUND,
+    map_reading: Reading = AS_FOUND,
     progress: Callable[[str], object] | None = None,
 ) -> Verification:
-    """Judge a map against a table. Each is a path, an array or a DataFrame."""
+    """Judge a map, and perhaps a ``second``, against a table. Each is a path, an array or a DataFrame.
+
+    ``method`` is what the maps must be to pass, ``axes`` the number of each column's axis from 1, and ``weights``
+    those of a weighted map. With a ``metric``, ``distances`` is raw data, with its objects in columns if
+    ``transpose``. ``reading`` and ``map_reading`` settle what the files leave open. ``progress`` is told each stage.
+    """
     announce = progress or (lambda stage: None)
+    check_choice("method", method, get_args(Asked))
     announce("reading")
-    table = read_table(distances)
-    maps = [read_map(source, table) for source in (coordinates, second) if source is not None]
+    table = table_of(distances, reading, metric, transpose=transpose)
+    sources = [source for source in (coordinates, second) if source is not None]
+    maps = [read_map(source, table, map_reading, partial=second is not None) for source in sources]
+    plain = Reading(encoding=map_reading.encoding, decimal=map_reading.decimal)
+    masses = None if weights is None else read_weights(weights, table, plain)
+    question = _Question(method, _checked_axes(axes, maps, table), masses)
     with np.errstate(all="ignore"):
-        first, *others = (_verified(table, saved, announce) for saved in maps)
-        if not others:
-            return first
-        other = others[0]
-        if other.name == first.name:
-            other = msgspec.structs.replace(other, name="the second map")
-        return msgspec.structs.replace(first, second=other, alignment=_aligned(maps, first, other))
+        first, *others = (_on_shared_samples(table, saved, question, announce) for saved in maps)
+        return _compared(maps, first, others[0]) if others else first
 
 
-def _slack(saved: Map) -> Slack:
-    """How far saving can have moved the whole map, and any one point."""
-    bound = np.nan_to_num(saved.rounding.bound(saved.values))
-    largest = float(bound.max(initial=0))
-    rows = np.linalg.norm(bound / (largest or 1), axis=1)
-    return Slack(whole=largest * norm(rows), row=largest * float(rows.max()))
+def _checked_axes(axes: Sequence[int] | None, maps: list[Map], table: Table) -> tuple[int, ...] | None:
+    if axes is None:
+        return None
+    n = len(table.values)
+    if len(set(axes)) != len(axes) or not all(isinstance(axis, int | np.integer) and 1 <= axis <= n for axis in axes):
+        raise MdscheckError(f"axes must be distinct whole numbers from 1 to {n}, not {list(axes)}.")
+    for saved in maps:
+        if saved.values.shape[1] != len(axes):
+            raise MdscheckError(f"{saved.name}: it has {saved.values.shape[1]} axes, but {len(axes)} are named.")
+    return tuple(map(int, axes))
 
 
-def _judged(problem: Classical, answer: Answer) -> tuple[Verdict, list[Ruling]]:
-    rulings = [ruling for ruling in judge_answer(problem, answer) if ruling.rule not in _NOT_ABOUT_THE_MAP]
-    if failed(rulings):
-        return "fail", rulings
-    passed = {ruling.rule for ruling in rulings if ruling.status == "pass"}
-    enough = SPECTRUM in passed and (SUBSPACE in passed or GRAM in passed or not problem.truth.table.any())
-    return "pass" if enough else "undecided", rulings
+def _compared(maps: list[Map], first: Verification, second: Verification) -> Verification:
+    if second.name == first.name:
+        second = msgspec.structs.replace(second, name="the second map")
+    alignment = None
+    if first.stress and second.stress:
+        kinds = [
+            (one.method, one.correction, one.scaling, one.axes[: min(first.k, second.k)]) for one in (first, second)
+        ]
+        alike = kinds[0] == kinds[1] and first.method not in (None, "weighted") and not first.looks_like_stress
+        # Right maps with as many axes can differ only by a tie, if only within the digits that they have.
+        exact = first.k == second.k and not first.excuses and not second.excuses
+        tied = alike and first.labels == second.labels and not first.extra and not second.extra
+        tied = tied and (exact or Freedom.TIE_AT_CUT in (first.freedom, second.freedom))
+        alignment = align(maps[0], maps[1], maps[0].labels or first.labels, tied=tied)
+    return msgspec.structs.replace(first, second=second, alignment=alignment, passed=first.passed and second.passed)
 
 
-def _held_to(problem: Classical, precision: Precision) -> Classical:
-    return problem.allowing(replace(problem.slack, precision=precision))
+def _on_shared_samples(
+    table: Table, saved: Map, question: _Question, announce: Callable[[str], object]
+) -> Verification:
+    """A map of other samples than the table's is examined on those that they share, and gets no verdict."""
+    if not table.labels or not saved.labels or table.labels == saved.labels:
+        return _verified(table, saved, question, announce)
+    place = {label: i for i, label in enumerate(saved.labels)}
+    kept = [i for i, label in enumerate(table.labels) if label in place]
+    labels = tuple(table.labels[i] for i in kept)
+    rows = [place[label] for label in labels]
+    part = replace(table, values=table.values[np.ix_(kept, kept)], labels=labels)
+    points = replace(saved, values=saved.values[rows], errors=saved.errors[rows], labels=labels)
+    found = _verified(part, points, _Question("any", None, None), announce)
+    known = set(table.labels)
+    return msgspec.structs.replace(
+        found,
+        verdict="undecided",
+        passed=False,
+        asked=question.method,
+        missing=tuple(label for label in table.labels if label not in place),
+        extra=tuple(label for label in saved.labels if label not in known),
+    )
 
 
-def _in_single_precision(problem: Classical, answer: Answer) -> tuple[Verdict, list[Ruling]]:
-    """On a large table its tolerance is too wide for a verdict, but a right map usually meets a narrower one."""
-    truth = problem.truth
-    decidable = DECISIVE * float(truth.leading().values[0]) / (SINGLE.limit * truth.gram.unit(1) or 1)
-    narrow = _judged(_held_to(problem, replace(SINGLE, eps=min(SINGLE.eps, _NARROWER * decidable))), answer)
-    return narrow if narrow[0] == "pass" else _judged(_held_to(problem, SINGLE), answer)
+def _cause(answer: Answer, identity: Identity, claims: tuple[Claim, ...], run: Run | None) -> str:
+    if answer.verdict != "fail":
+        return "" if all(claim.right for claim in claims) else Geometry.REPORTED
+    if identity.cause:
+        return identity.cause
+    if identity.run and run and run.objective == identity.run.objective and not run.converged:
+        return Geometry.MISPLACED if run.pulled else Geometry.NOT_CONVERGED
+    return Geometry.OTHER_METHOD if identity.method else Geometry.UNKNOWN
 
 
-def _near_miss(problem: Classical, answer: Answer, table: Table) -> Cause | None:
-    """Ways in which a map that is right to two digits or more can be right for a slightly different question."""
-    leeway = float(table.rounding.bound(table.values.max(keepdims=True)).item())
-    lenient = problem.allowing(replace(problem.slack, table=problem.slack.table + leeway))
-    if not table.rounding.looks_exact and _judged(lenient, answer)[0] != "fail":
-        return Cause(
-            id="table",
-            title="the map was made before the table was saved",
-            fix="Save the table with more digits.",
-            evidence=f"It fits a table within the rounding of this one ({table.rounding.description}).",
-        )
-    if _in_single_precision(problem, answer)[0] == "pass":
-        return Cause(
-            id="single",
-            title="the work was done in single precision",
-            fix="Compute in doubles.",
-            evidence="It is right to the accuracy of single precision, which is less than the digits that it has.",
-        )
-    return None
-
-
-def _cause(problem: Classical, answer: Answer, rulings: list[Ruling], table: Table) -> Cause:
-    trial = Trial(Plan(problems=[problem]), [answer], [ruling for ruling in rulings if ruling.rule.level == "MUST"])
-    cause = diagnose(symptoms(trial), [], None)[0][0]
-    close = all((ruling.digits or 0) >= _NEAR_MISS_DIGITS for ruling in trial.failures)
-    return (close and cause.id != "stretched" and _near_miss(problem, answer, table)) or cause
-
-
-def _verified(table: Table, saved: Map, announce: Callable[[str], object]) -> Verification:
+def _verified(table: Table, saved: Map, question: _Question, announce: Callable[[str], object]) -> Verification:
     announce("judging")
-    answer = Answer({"Y": saved.values})
-    notes = [f"Table: {note}" for note in table.notes] + [f"Map: {note}" for note in saved.notes]
-    args = {"D": table.values, "k": saved.values.shape[1]}
-    exact = Classical(classical.OPERATION.signature, args, MapConventions(), Slack(table=table.asymmetry))
-    problem = exact.allowing(replace(_slack(saved), table=table.asymmetry))
-    verdict, rulings = _judged(problem, answer)
-    if verdict == "undecided" and (as_exact := _judged(exact, answer))[0] == "pass":
-        verdict, rulings = as_exact
-    if verdict == "fail" and SINGLE.eps in (table.rounding.epsilon, saved.rounding.epsilon):
-        verdict, rulings = _in_single_precision(problem, answer)
-        problem = _held_to(problem, SINGLE)
-        notes.append("The table or the map is in single precision, so the map is judged to that precision.")
-
-    cause = _cause(problem, answer, rulings, table) if verdict == "fail" else Cause(id="", title="")
-    _, noise = Scaled.of(table).noise()
-    picture, freedom = problem.picture(answer), problem.truth.tie(gap=2 * noise, floor=noise)
-    true_map = np.ldexp(problem.truth.coordinates(), problem.truth.shift)
-    del exact, problem  # the Gram matrix makes room for the sorted distances
-
+    found, fitted = _examined(table, saved, question)  # the Gram matrices are gone before the distances are sorted
     announce("stress")
-    stress = measure_stress(table.values, saved.values) if np.isfinite(saved.values).all() else None
-    stressed = cause.id == "stress-for-classical"
-    if not cause.known and stress and stress.stress_1 is not None:
-        least = measure_stress(table.values, true_map).stress_1 or 0
-        stressed = stress.stress_1 < _BETTER_FIT * least or (least < _PERFECT_FIT and stress.stress_1 < _GOOD_FIT)
-    return Verification(
+    if not np.isfinite(saved.values).all():
+        return found
+    stress, own = measure_stress(table.values, saved.values)
+    return msgspec.structs.replace(found, stress=stress, misfit=tuple((own if fitted is None else fitted).tolist()))
+
+
+def _examined(table: Table, saved: Map, question: _Question) -> tuple[Verification, Doubles | None]:
+    """All but the stress; and each sample's misfit, if the map's method fits something else than the table itself."""
+    search = Eigenmaps(table, saved, question.axes, question.weights)
+    stress = stress_maps(search)
+    identity = identify(search, stress)
+    answer = answer_to(question.method, search, stress, identity)
+    match = identity.match if identity.method else None
+    checks = answer.checks()
+    claims: tuple[Claim, ...] = ()
+    if match and table.values.any():
+        reported = check_reported(match, saved.reported)
+        checks += [ruling.cited(OPERATIONS[match.attempt.basis].name) for _, ruling in reported]
+        claims = tuple(claim for claim, _ in reported)
+
+    run = _run_to_report(answer, identity, stress)
+    converged = answer.verdict != "fail" if run is answer.run else bool(run and stress and stress.has_converged(run))
+    cause_id = _cause(answer, identity, claims, run)
+    words = explain(cause_id)
+    verdict: Verdict = "fail" if cause_id else answer.verdict
+    names = search.scaled.names(range(len(table.values)))
+    rows, expected = _places(saved.values, identity, run, converged=converged)
+    attempt = match.attempt if match else None
+    outcome = (answer.match or match or Match(search.plain, search.plain.saved.strictly)).outcome
+    _, noise = search.scaled.noise()
+    found = Verification(
         table=table.name,
         name=saved.name,
         n=len(table.values),
         k=saved.values.shape[1],
         verdict=verdict,
+        passed=verdict == "pass",
+        asked=question.method,
+        method=identity.method,
+        axes=(attempt or search.plain).axes,
+        correction=attempt.correction if attempt else None,
+        constant=attempt.constant if attempt else None,
+        scaling=attempt.scaling if attempt else None,
+        weights=_weights(search, question) if identity.method == "weighted" else None,
+        convergence=run.summary(converged=converged) if run else None,
+        excuses=(match.outcome if match else outcome).excuses,
+        shortfall=answer.match.attempt.saved.shortfall(outcome) if answer.match and verdict == "undecided" else None,
         rounding=saved.rounding.description,
-        checks=[ruling.cited(classical.OPERATION.name) for ruling in rulings],
-        cause=cause.title,
-        evidence=cause.evidence,
-        fix="" if stressed else cause.fix,
-        stress=stress,
-        looks_like_stress=stressed,
-        freedom=freedom,
-        notes=tuple(notes),
-        picture=picture,
+        table_rounding=table.rounding.description,
+        checks=checks,
+        claims=claims,
+        cause_id=str(cause_id),
+        cause=words.cause,
+        evidence=words.evidence,
+        fix=words.fix,
+        factors=identity.factors,
+        nearest=identity.comparison.nearest(saved.values) if identity.comparison else None,
+        misplaced=() if expected is None else describe_misplaced(rows, saved.values, expected, names),
+        labels=names,
+        stress=None,
+        looks_like_stress=identity.run is not None,
+        freedom=search.plain.saved.problem.truth.tie(gap=2 * noise, floor=noise),
+        notes=(*(f"Table: {note}" for note in table.notes), *(f"Map: {note}" for note in saved.notes)),
+        plot=_plot(search, expected),
     )
+    return found, _fitted_misfits(search, identity, run)
 
 
-def _aligned(maps: list[Map], first: Verification, second: Verification) -> Alignment | None:
-    if first.stress is None or second.stress is None:
+def _run_to_report(answer: Answer, identity: Identity, stress: StressMaps | None) -> Run | None:
+    """That of the method asked for, or of the map's own. A map that is nothing known may be an early NMDS."""
+    if answer.run and (answer.verdict != "fail" or not identity.run or identity.run.objective == answer.run.objective):
+        return answer.run
+    if identity.run or not stress or identity.cause not in (Geometry.UNKNOWN, Geometry.OTHER_TABLE):
+        return identity.run
+    return stress.of("nonmetric")
+
+
+def _places(Y: Doubles, identity: Identity, run: Run | None, *, converged: bool) -> tuple[list[int], Doubles | None]:
+    """The misplaced rows of the map Y, and where all rows should be if that is known and they are not."""
+    if identity.run and run and not converged and len(run.Y) == len(Y):
+        return run.pulled, aligned_on_most(run.descent.map, Y, scale=True)
+    if comparison := identity.comparison:
+        return comparison.misplaced if identity.cause == Geometry.MISPLACED else [], comparison.expected
+    return [], None
+
+
+def _weights(search: Eigenmaps, question: _Question) -> Weights:
+    assert search.weights is not None
+    return Weights(float(search.weights.min()), float(search.weights.max()), recovered=question.weights is None)
+
+
+def _fitted_misfits(search: Eigenmaps, identity: Identity, run: Run | None) -> Doubles | None:
+    if identity.match and identity.method not in (None, "classical", "weighted"):
+        attempt = identity.match.attempt
+        return misfits(attempt.saved.problem.truth.table, search.saved.values / attempt.factors)
+    if not identity.run or not run or not (run.truth.ordinal or run.normalised):
         return None
-    k = min(first.k, second.k)
-    shift = int(np.frexp(max(abs(saved.values).max() for saved in maps))[1])
-    A, B = (shifted(saved.values[:, :k], shift) for saved in maps)
-    R, size = rotation(A, B), max(norm(A), norm(B)) or 1
-    eps = max(saved.rounding.epsilon for saved in maps)
-    slack = (
-        float(np.ldexp(sum(_slack(saved).whole for saved in maps), -shift)) + DOUBLE.limit * len(A) ** 0.5 * eps * size
+    if len(run.Y) == len(search.scaled):
+        return search.scaled.up(misfits(run.disparities(), run.Y))
+    return misfits(search.table.values, search.saved.values * run.factor)
+
+
+def _plot(search: Eigenmaps, expected: Doubles | None) -> Plot:
+    saved, table = search.saved, search.scaled
+    Y = np.nan_to_num(saved.values)
+    truth = search.plain.saved.problem.truth
+    values = truth.spectrum().values
+    headings = saved.headings or tuple(f"Axis {axis}" for axis in search.plain.axes)
+
+    def points(values: Doubles) -> Points:
+        return tuple(map(tuple, values[:, :_PLOTTED_AXES].tolist()))
+
+    return Plot(
+        headings=headings[:_PLOTTED_AXES],
+        coordinates=points(Y),
+        expected=None if expected is None else points(expected),
+        eigenvalues=tuple((values * table.square).tolist()),
+        unit=table.unit,
+        shepard=shepard_pairs(table, shifted(Y, table.power), []),
     )
-    # Columns for zero eigenvalues hold noise, whose signs mean nothing.
-    real = np.minimum(*(np.linalg.norm(Y, axis=0) for Y in (A, B))) > (slack * size) ** 0.5
-    relation: Relation
-    if gram_distance(A, B) > slack * (2 * size + slack):
-        both_right = first.verdict == second.verdict == "pass"
-        # Right maps with as many axes can differ only by a tie, if only within the digits that they have.
-        tied = first.k == second.k or Freedom.TIE_AT_CUT in (first.freedom, second.freedom)
-        relation = "tie" if both_right and tied else "different"
-    elif norm((A - B)[:, real]) <= (slack * size) ** 0.5:
-        relation = "same"
-    else:
-        mirrored = norm((abs(A) - abs(B))[:, real]) <= (slack * size) ** 0.5
-        relation = "reflection" if mirrored or np.linalg.det(rotation(A[:, real], B[:, real])) < 0 else "rotation"
-    return Alignment(relation, k, norm(A - B @ R) / size)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mdscheck.catalogue.starter import LANGUAGES
+from mdscheck.cli.dataoptions import add_method, add_reading
 from mdscheck.errors import MdscheckError
 from mdscheck.support import version
 from mdscheck.support.defaults import FUZZ_TIMEOUT, TIMEOUT
@@ -110,12 +111,15 @@ def _parser() -> argparse.ArgumentParser:
     inspect.add_argument("-k", type=int, default=2, help="dimensions (default 2)")
     inspect.add_argument("--coordinates", metavar="F", help="write the classical map as CSV")
     _writing(inspect, "json", "html")
+    add_reading(inspect, maps=False)
 
-    verify = command("verify", "data", "is this map the classical map of this table?")
+    verify = command("verify", "data", "what is this map, and is it a right one of this table?")
     verify.add_argument("distances", metavar="DISTANCES")
     verify.add_argument("map", metavar="COORDINATES")
     verify.add_argument("second", metavar="COORDINATES", nargs="?", help="a second map, to compare with the first")
+    add_method(verify)
     _writing(verify, "json", "html")
+    add_reading(verify, maps=True)
 
     fuzz = command("fuzz", "runs", "search for a failing input beyond the suite, and save it as a case", _TARGETS)
     fuzz.add_argument("target", metavar="TARGET")

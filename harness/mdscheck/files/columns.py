@@ -32,9 +32,9 @@ _MAX_NAMED = 50
 
 
 def axis_number(heading: str) -> int | None:
-    """The number in a heading such as "PC3" or "Axis.1 (23%)"; None if it has none."""
-    found = _NUMBERED.fullmatch(heading)
-    return int(found[2]) if found else None
+    """The axis that a heading such as "PC3" or "Axis.1 (23%)" names. None for others: V3 only counts columns."""
+    found = _NUMBERED.fullmatch(heading.lower())
+    return int(found[2]) if found and _AXIS_STEMS.fullmatch(found[1]) else None
 
 
 def choose_axes(frame: Frame, table: Table | None, reading: Reading) -> Block:
@@ -75,7 +75,7 @@ def _is_called_labels(column: Column) -> bool:
 
 
 def _is_called_an_axis(column: Column) -> bool:
-    return (column.heading or "").lower() in ("x", "y", "z") or axis_number(column.heading or "") is not None
+    return (column.heading or "").lower() in ("x", "y", "z") or _NUMBERED.fullmatch(column.heading or "") is not None
 
 
 def _label_column(frame: Frame, axes: Sequence[Column], table: Table | None, reading: Reading) -> Column | None:

@@ -1,76 +1,77 @@
-"""The pages of ``inspect`` and ``verify``."""
+"""The pages of ``inspect`` and ``verify``. templates/data.js draws their plots, with D3."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from msgspec.structs import replace
-
 from mdscheck.render.page import page
-from mdscheck.render.questions import MIRRORED
-from mdscheck.report import Picture
-from mdscheck.support.output import one_line, printable
+from mdscheck.render.samples import short_names, whole_names
 
 if TYPE_CHECKING:
     from mdscheck.analysis.inspection import Inspection
-    from mdscheck.analysis.verification import Verification
-
-_LABEL_WIDTH = 60
-"""Labels come from the user's file, and are cut to a length that a plot can show."""
+    from mdscheck.analysis.verdicts import Verification
 
 _FIRST, _LAST = 20, 10
 """How many eigenvalues are drawn from each end of a long spectrum."""
 
+_AXES = 6
+"""How many of a map's axes a page offers."""
+
+_FILES: dict[str, Any] = {"scripts": ["d3.min.js", "datamap.js", "data.js"], "styles": ["data.css"]}
+
 
 def inspection_html(inspection: "Inspection") -> str:
-    """The inspection as a whole page: the words of the terminal report, the map, the spectrum and a Shepard plot."""
+    """The inspection as a whole page: the map, the words of the terminal report, the spectrum and a Shepard plot."""
     from mdscheck.render import inspection as plain
 
-    return page(
-        "inspection",
-        inspection.name,
-        of_inspection(inspection),
-        scripts=["plots.js", "inspection.js"],
-        inspection=inspection,
-        headline=plain.headline(inspection),
-        sections={title: list(filter(None, said)) for title, said in plain.sections(inspection).items()},
-        questions=[MIRRORED],
-    )
+    shares = inspection.shares[0].axes if inspection.shares else [0.0] * inspection.k
+    view = _samples(inspection.labels or [str(i + 1) for i in range(inspection.n)], inspection.misfit) | {
+        "headings": [f"Axis {j + 1} ({share:.1%})" for j, share in enumerate(shares[:_AXES])],
+        "points": _rows(inspection.coordinates),
+        "expected": None,
+        "misplaced": [],
+        "spectrum": _spectrum(inspection.eigenvalues, inspection.n, inspection.unit),
+        "shepard": _rows(inspection.distortion.shepard),
+    }
+    sections = {title: list(filter(None, said)) for title, said in plain.sections(inspection).items()}
+    values: dict[str, Any] = {"inspection": inspection, "headline": plain.headline(inspection), "sections": sections}
+    return page("inspection", inspection.name, [view], **_FILES, **values)
 
 
 def verification_html(verification: "Verification") -> str:
-    """The verification as a whole page: the verdict on each map in plain words, its plots, and its checks."""
+    """The verification as a whole page: what each map is, the map itself, and the evidence."""
     from mdscheck.render import verification as plain
 
     maps = [one for one in (verification, verification.second) if one]
-    return page(
-        "verification",
-        plain.headline(verification),
-        [of_picture(one.picture) for one in maps],
-        scripts=["plots.js", "verification.js"],
-        maps=maps,
-        plain=plain,
-        questions=[MIRRORED],
-    )
+    views = [
+        _samples(one.labels, one.misfit)
+        | {
+            "headings": short_names(one.plot.headings),
+            "points": _rows(one.plot.coordinates),
+            "expected": one.plot.expected and _rows(one.plot.expected),
+            "misplaced": [sample.object for sample in one.misplaced],
+            "spectrum": _spectrum(one.plot.eigenvalues, one.n, one.plot.unit),
+            "shepard": _rows(one.plot.shepard),
+        }
+        for one in maps
+    ]
+    return page("verification", plain.headline(verification), views, **_FILES, maps=maps, plain=plain)
 
 
-def of_inspection(inspection: "Inspection") -> dict[str, Any]:
-    """The data for an inspection's plots: the first two axes, the labels, the spectrum's ends and Shepard pairs."""
-    values, n = inspection.eigenvalues, inspection.n
-    largest = max(map(abs, values)) or 1
-    return {
-        "points": [_short((*row, 0.0)[:2]) for row in inspection.coordinates],
-        "names": [one_line(label, _LABEL_WIDTH) for label in inspection.labels or map(str, range(1, n + 1))],
-        "spectrum": [(i + 1, v / largest) for i, v in enumerate(values) if i < _FIRST or i >= n - _LAST],
-        "shepard": [_short(pair) for pair in inspection.distortion.shepard],
-        "axes": inspection.k,
-    }
+def _samples(labels: Sequence[str], misfit: Sequence[float]) -> dict[str, Any]:
+    return {"names": whole_names(labels), "short": short_names(labels), "misfit": _short(misfit)}
+
+
+def _spectrum(values: Sequence[float], n: int, unit: float) -> dict[str, Any]:
+    """The bars to draw, with what the caption must say of those that are left out or were never computed."""
+    whole = len(values) == n
+    shown = [(i + 1, v) for i, v in enumerate(values) if i < _FIRST or (whole and i >= n - _LAST)]
+    return {"bars": shown, "n": n, "known": len(values), "unit": unit}
+
+
+def _rows(rows: Iterable[Sequence[float]]) -> list[list[float]]:
+    return [_short(row[:_AXES]) for row in rows]
 
 
 def _short(values: Iterable[float]) -> list[float]:
-    """Five digits are finer than a pixel of any plot, and keep the page small."""
-    return [float(f"{value:.5g}") for value in values]
-
-
-def of_picture(picture: Picture) -> Picture:
-    """The picture with a caption that is safe to show."""
-    return replace(picture, caption=printable(picture.caption))
+    """Seven digits are finer than a pixel at the deepest zoom, and keep the page small."""
+    return [float(f"{value:.7g}") for value in values]

@@ -1,24 +1,13 @@
 """The terminal report of ``mdscheck inspect``."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from mdscheck.analysis.inspection import Inspection
 from mdscheck.analysis.witness import Witness
-from mdscheck.support.output import one_line, plural, printable
-
-_WIDTH = 100
-"""The columns that every terminal report fits in."""
-
-_MARGIN = 12
-"""The columns for the headings, which hold the longest and a gap."""
-
-_NAMED = 6
-"""The items of a list that are shown before the rest are only counted, so that it stays near one line."""
-
-_LABEL_WIDTH = 24
-"""Labels are cut to this, so that a pair of them fits on a line with its distances."""
+from mdscheck.render.headings import under_headings
+from mdscheck.render.samples import NAMED, listing, short_names, worst_fitted
+from mdscheck.support.output import plural
 
 _ROUNDS_TO_NONE, _ROUNDS_TO_ALL = 0.0005, 0.9995
 """Beyond these, a share with one decimal would print as 0.0% or 100.0%."""
@@ -36,11 +25,13 @@ _NOTICEABLE = 0.1
 def sections(inspection: Inspection) -> dict[str, list[str]]:
     """The inspection's evidence as paragraphs, by heading."""
     said = {
+        "Caution": _caution,
         "Table": _table,
         "Metric": _metric,
         "Euclidean": _euclidean,
         "Spectrum": _spectrum,
         "Explained": _explained,
+        "Corrections": _corrections,
         "Strain": _strain,
         "Distances": _distances,
     }
@@ -49,12 +40,7 @@ def sections(inspection: Inspection) -> dict[str, list[str]]:
 
 def text(inspection: Inspection) -> str:
     """The inspection as text for a terminal: the answer first, then the evidence, in plain words."""
-    blocks = [textwrap.fill(printable(headline(inspection)), _WIDTH, break_on_hyphens=False)]
-    for title, paragraphs in sections(inspection).items():
-        if lines := [line for paragraph in paragraphs for line in _wrap(paragraph)]:
-            margins = [title, *[""] * (len(lines) - 1)]
-            blocks.append("\n".join(f"{left:{_MARGIN}}{line}" for left, line in zip(margins, lines, strict=True)))
-    return "\n\n".join(blocks) + "\n"
+    return under_headings(headline(inspection), sections(inspection)) + "\n"
 
 
 def headline(inspection: Inspection) -> str:
@@ -72,11 +58,6 @@ def headline(inspection: Inspection) -> str:
     return f"{name} {verdict}. {fit} (Mardia's fraction)."
 
 
-def _wrap(paragraph: str) -> list[str]:
-    hanging = "    " if paragraph.startswith(" ") else ""
-    return textwrap.wrap(printable(paragraph), _WIDTH - _MARGIN, subsequent_indent=hanging, break_on_hyphens=False)
-
-
 def _percent(share: float) -> str:
     """Never 0% or 100% for what is not."""
     if 0 < share < _ROUNDS_TO_NONE:
@@ -84,8 +65,8 @@ def _percent(share: float) -> str:
     return "over 99.9%" if _ROUNDS_TO_ALL <= share < 1 - _SHARE_NOISE else f"{share:.1%}"
 
 
-def _label(inspection: Inspection, label: str) -> str:
-    return one_line(label, _LABEL_WIDTH) if inspection.labels else f"#{label}"
+def _names(inspection: Inspection) -> list[str]:
+    return short_names(inspection.labels or [f"#{i + 1}" for i in range(inspection.n)])
 
 
 def _squared(inspection: Inspection, value: float) -> str:
@@ -93,6 +74,43 @@ def _squared(inspection: Inspection, value: float) -> str:
     if inspection.unit == 1 or not value:
         return f"{value:.6g}"
     return f"{Decimal(f'{value:.6g}').normalize() * Decimal(repr(inspection.unit)) ** 2:e}"
+
+
+def _caution(inspection: Inspection) -> Iterator[str]:
+    if inspection.looks_like == "squared":
+        yield (
+            "These look like squared distances: their square roots fit points in a few dimensions. If so, take the "
+            "roots before you make a map, since PCoA squares its input."
+        )
+    elif inspection.looks_like == "similarities":
+        yield (
+            "These look like similarities: they behave like distances only when large and small are turned round. "
+            "If so, name a conversion, such as --similarity one-minus."
+        )
+
+
+def _corrections(inspection: Inspection) -> Iterator[str]:
+    if not inspection.remedies:
+        if inspection.shares:
+            yield "None is needed. Both constants are 0, and the square root is Euclidean too."
+        return
+    before = _percent(inspection.shares[-1].total)
+    yield f"Each changes the distances, and the share of all eigenvalues that the map explains ({before} as it is):"
+    for remedy in inspection.remedies:
+        if remedy.constant is None:
+            answer = {"yes": "is", "within_rounding": "is within its rounding", "no": "is not"}[remedy.euclidean]
+            what = f"The square root, √d, {answer} Euclidean"
+        elif remedy.correction == "lingoes":
+            what = f"Lingoes, √(d² + 2c) with c = {_squared(inspection, remedy.constant)}"
+        else:
+            what = f"Cailliez, d + c with c = {remedy.constant:.6g}"
+        yield f"  {what}: {_percent(sum(remedy.shares))}{_by_axis(remedy.shares)}"
+
+
+def _by_axis(shares: Sequence[float]) -> str:
+    """The shares as a sum in brackets, or nothing if there is only one."""
+    axes = " + ".join(f"{axis:.1%}" for axis in shares[:NAMED]) + (" + …" if len(shares) > NAMED else "")
+    return f" ({axes})" if len(shares) > 1 else ""
 
 
 def _table(inspection: Inspection) -> Iterator[str]:
@@ -104,7 +122,8 @@ def _table(inspection: Inspection) -> Iterator[str]:
 def _metric(inspection: Inspection) -> Iterator[str]:
     metric = inspection.metric
     if not metric.holds and (worst := metric.worst):
-        a, via, b = (_label(inspection, label) for label in worst.labels)
+        names = _names(inspection)
+        a, via, b = (names[i] for i in worst.objects)
         legs = " + ".join(f"{leg:.15g}" for leg in worst.legs)
         yield f"No. The worst triple: {a} to {b} is {worst.direct:.15g}, but by way of {via} only {legs}."
     elif metric.exhaustive:
@@ -138,13 +157,15 @@ def _euclidean(inspection: Inspection) -> Iterator[str]:
 
 
 def _witness(inspection: Inspection, witness: Witness) -> Iterator[str]:
+    names = _names(inspection)
+
     def group(sign: int) -> str:
         members = sorted(
-            ((sign * weight, label) for weight, label in zip(witness.weights, witness.labels, strict=True)),
+            ((sign * weight, names[i]) for weight, i in zip(witness.weights, witness.objects, strict=True)),
             key=lambda member: -member[0],
         )
-        named = [f"{_label(inspection, label)} ({weight})" for weight, label in members if weight > 0]
-        return _some(named)
+        named = [f"{label} ({weight})" for weight, label in members if weight > 0]
+        return listing(named)
 
     mass = sum(weight for weight in witness.weights if weight > 0) ** 2
     yield f"No. The witness is {plural(len(witness.objects), 'object')} in two groups, with these weights:"
@@ -162,19 +183,14 @@ def _witness(inspection: Inspection, witness: Witness) -> Iterator[str]:
     )
 
 
-def _some(items: Sequence[str], total: int | None = None) -> str:
-    more = (len(items) if total is None else total) - len(items[:_NAMED])
-    return ", ".join(items[:_NAMED]) + (f" and {more:,} more" if more else "")
-
-
 def _spectrum(inspection: Inspection) -> Iterator[str]:
     values, noise = inspection.eigenvalues, inspection.noise
     positive = [value for value in values if value > noise]
     negative = [value for value in reversed(values) if value < -noise]
     for title, part in (("positive", positive), ("negative", negative)):
         if part:
-            shown = [_squared(inspection, value) for value in part[:_NAMED]]
-            yield f"{len(part):,} {title}: {_some(shown, len(part))}"
+            shown = [_squared(inspection, value) for value in part[:NAMED]]
+            yield f"{len(part):,} {title}: {listing(shown, total=len(part))}"
     if rest := [value for value in values if abs(value) <= noise]:
         span = f", from {_squared(inspection, rest[-1])} to {_squared(inspection, rest[0])}"
         yield f"{len(rest):,} " + (f"within what rounding can do{span}" if any(rest) else "zero")
@@ -212,10 +228,7 @@ def _explained(inspection: Inspection) -> Iterator[str]:
         return
     totals = {f"{share.total:.1%}" for share in shares}
     for share in shares if len(totals) > 1 else shares[:1]:
-        axes = " + ".join(f"{axis:.1%}" for axis in share.axes[:_NAMED])
-        if inspection.k > _NAMED:
-            axes += " + …"
-        split = f" ({axes})" if inspection.k > 1 else ""
+        split = _by_axis(share.axes)
         if len(totals) == 1:
             yield f"{_percent(share.total)}{split}, under each of the three usual conventions."
             return
@@ -255,8 +268,10 @@ def _distances(inspection: Inspection) -> Iterator[str]:
     share = _percent(distortion.mean_error / distortion.mean_distance)
     error = f"{distortion.mean_error:.3g}"
     yield f"The map is off by {error} on average, {share} of the mean distance. Most distorted:"
-    names = [" to ".join(_label(inspection, label) for label in pair.labels) for pair in worst]
+    objects = _names(inspection)
+    names = [" to ".join(objects[i] for i in pair.objects) for pair in worst]
     width = max(map(len, names))
     for name, pair in zip(names, worst, strict=True):
         change = pair.mapped - pair.given
         yield f"  {name:{width}}   table {pair.given:<9.6g} map {pair.mapped:<9.6g} {change:+.3g}"
+    yield worst_fitted(objects, inspection.misfit, distortion.mean_distance)

@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist
 import mdscheck
 import right
 from mdscheck.diagnosis.faults import FAULTS
+from mdscheck.render.verification import text
 from mdsref.stress import stress
 from support import arguments, cli
 
@@ -58,9 +59,7 @@ def test_stress_is_that_of_the_reference(D):
 @pytest.mark.parametrize(
     "name",
     [
-        "unsquared",
-        "unscaled-axes",
-        "covariance-scaling",
+        "squared-twice",
         "pca-of-rows",
         "off-centre",
         "row-order",
@@ -73,7 +72,7 @@ def test_the_suites_diagnosis_names_the_cause(tmp_path, table, D, name):
     with np.errstate(invalid="ignore"):
         Y = fault.model(D, 11 if name == "root-of-negative" else 2)
     pd.DataFrame(Y, LABELS).to_csv(tmp_path / "map.csv", float_format="%.7f", na_rep="NaN")
-    assert mdscheck.verify(table, tmp_path / "map.csv").cause == fault.title
+    assert mdscheck.verify(table, tmp_path / "map.csv").cause_id == name
 
 
 @pytest.mark.parametrize("metric", [True, False])
@@ -94,12 +93,11 @@ def test_two_maps_are_related(D):
     assert mdscheck.verify(simplex, mds(simplex, 2), mds(simplex, 4)[:, 2:]).alignment.relation == "tie"
 
 
-def test_a_map_of_the_unrounded_table_is_explained():
+def test_a_map_of_the_unrounded_table_passes_with_a_word_on_why():
     D = arguments(family="tree", n=9)["D"]
     found = mdscheck.verify(D.round(4), mds(D, 2))
-    assert found.verdict == "fail"
-    assert "before the table was saved" in found.cause
-    assert not found.looks_like_stress
+    assert (found.verdict, found.excuses) == ("pass", ("table-rounded",))
+    assert "before the table was rounded (4 decimals)" in " ".join(text(found).split())
 
 
 @pytest.mark.parametrize("scale", [1e-200, 1e200])

@@ -1,0 +1,158 @@
+"""Why a map is not what it should be: from its geometry, and then from the suite's diagnosis."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+import msgspec
+import numpy as np
+
+from mdscheck.analysis.eigenmaps import Attempt, Eigenmaps, Match
+from mdscheck.analysis.methods import Method
+from mdscheck.analysis.placement import aligned, aligned_on_most, distances, find_misplaced
+from mdscheck.operations.arrays import shifted
+from mdscheck.operations.gram.truth import CHEAP_UP_TO
+from mdscheck.protocol.messages import Answer
+from mdscheck.report import Freedom
+from mdsref.bounds import Doubles, norm
+
+_CLOSE = 0.02
+"""A map is close to another if the typical sample is within this share of the radius from its place there."""
+
+_ALONG = 1e-3
+"""A column is an eigenvector if it misses being one by at most this share, besides what its digits do."""
+
+_SEARCHED_AXES = 10
+"""On a large table, a column is compared with so many axes beyond the map's own."""
+
+_MOSTLY = 0.1
+"""Wrong lengths are the cause if the right ones leave no more than this share of the error."""
+
+_SAME = 1e-4
+"""Lengths that agree to this share are the same, as far as a cause goes."""
+
+
+class Geometry(StrEnum):
+    """The causes that a map shows by itself. The others have the ids of the suite's faults."""
+
+    MISPLACED = "misplaced"
+    AXIS_LENGTHS = "axis-lengths"
+    STRETCHED = "stretched"
+    OTHER_AXES = "other-axes"
+    OTHER_METHOD = "other-method"
+    OTHER_TABLE = "other-table"
+    NEAR = "near"
+    REPORTED = "reported"
+    NOT_CONVERGED = "not-converged"
+    UNKNOWN = "unknown"
+
+
+class Nearest(msgspec.Struct, frozen=True):
+    """The known map that a wrong one is close to, and the largest difference in any coordinate."""
+
+    method: Method
+    constant: float | None
+    gap: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A wrong map beside the attempt that it is nearest to. ``expected`` lies over the map."""
+
+    attempt: Attempt
+    expected: Doubles
+    close: bool
+    exact: bool
+    """Whether most samples are just where they should be."""
+    misplaced: list[int]
+
+    def nearest(self, Y: Doubles) -> Nearest | None:
+        """What a report says of it, for the map Y."""
+        # Turning the map to fit most samples can widen the largest gap, where flipping its axes is all that it needs.
+        flipped = self.attempt.expected * np.sign(np.einsum("ij,ij->j", np.sign(Y), self.attempt.expected))
+        gap = float(min(abs(Y - expected).max() for expected in (self.expected, flipped)))
+        return Nearest(self.attempt.method, self.attempt.constant, gap) if self.close else None
+
+
+def compare_with_nearest(search: Eigenmaps) -> Comparison:
+    """The finite map of this search beside the nearest of the attempts, or the plain one if none is close."""
+    Y = search.saved.values
+    radius = float(np.hypot.reduce(distances(Y, Y.mean(axis=0)))) / math.sqrt(len(Y))
+    placed = [(attempt, aligned_on_most(attempt.expected, Y)) for attempt in search.tried]
+    gaps = [float(np.median(distances(expected, Y))) for _, expected in placed]
+    # Another method must be clearly nearer than the plain one, which it may differ from by rounding alone.
+    best = int(np.argmin(gaps)) if min(gaps) < min(gaps[0] / 2, _CLOSE * radius) else 0
+    (attempt, expected), close = placed[best], gaps[best] <= _CLOSE * radius
+    tied = attempt.saved.problem.freedom() is Freedom.TIE_AT_CUT
+    misplaced = find_misplaced(Y, expected, search.saved.errors) if close and not tied else []
+    return Comparison(attempt, expected, close, gaps[best] <= _SAME * radius + 2 * search.saved.errors.max(), misplaced)
+
+
+def _quotients(search: Eigenmaps) -> Doubles | None:
+    """The scaled eigenvalue of each column, if every column is an eigenvector of the table's Gram matrix."""
+    truth = search.plain.saved.problem.truth
+    Y, errors = (shifted(values, truth.shift) for values in (search.saved.values, search.saved.errors))
+    lengths = np.linalg.norm(Y, axis=0)
+    if not lengths.all():
+        return None
+    U = Y / lengths
+    BU = truth.gram.B @ U
+    quotients = np.einsum("ij,ij->j", U, BU)
+    allowed = _ALONG * abs(quotients) + truth.leading().values[0] * np.linalg.norm(errors, axis=0) / lengths
+    return quotients if (np.linalg.norm(BU - U * quotients, axis=0) <= allowed).all() else None
+
+
+def other_axes(search: Eigenmaps) -> Match | None:
+    """The match of the map with axes that nothing says it has, such as 1 and 3."""
+    quotients, problem = _quotients(search), search.plain.saved.problem
+    if quotients is None or quotients.min() <= problem.tolerance.negligible:
+        return None
+    count = problem.n if problem.n <= CHEAP_UP_TO else min(problem.n, problem.k + _SEARCHED_AXES)
+    values = problem.variant({"k": count}).truth.leading().values
+    axes: list[int] = []
+    for quotient in quotients:
+        axes.append(next(int(j) + 1 for j in np.argsort(abs(values - quotient), kind="stable") if j + 1 not in axes))
+    match = None if sorted(axes) == sorted(search.plain.axes) else search.with_axes(tuple(axes))
+    return match if match and match.outcome.verdict == "pass" else None
+
+
+def axis_factors(search: Eigenmaps) -> tuple[float, ...]:
+    """How many times too long each axis is, if each has the direction that it should. Otherwise empty."""
+    quotients, plain = _quotients(search), search.plain
+    truth = plain.saved.problem.truth
+    if quotients is None or max(plain.axes) > truth.gram.n:
+        return ()
+    values = truth.leading().values[np.array(plain.axes) - 1]
+    if values.min() <= plain.saved.problem.tolerance.negligible or (abs(quotients / values - 1) > _CLOSE).any():
+        return ()
+    factors = np.linalg.norm(shifted(search.saved.values, truth.shift), axis=0) / np.sqrt(values)
+    Y = search.saved.values
+    before, after = (distances(aligned(plain.expected, Z), Z).max() for Z in (Y, Y / factors))
+    explains = after <= _MOSTLY * before + 2 * distances(search.saved.errors / factors, np.zeros(1)).max()
+    return tuple(factors.tolist()) if explains and abs(factors - 1).max() > _SAME else ()
+
+
+def is_uniform(factors: tuple[float, ...]) -> bool:
+    """Whether these factors are all one and the same."""
+    return max(factors) / min(factors) - 1 <= _SAME
+
+
+def has_principal_axes(Y: Doubles) -> bool:
+    """Whether the map is centred, with uncorrelated columns in descending length, as every classical map is."""
+    Y = Y / (abs(Y).max() or 1)
+    G, allowed = Y.T @ Y, _ALONG * norm(Y) ** 2
+    straight = abs(G - np.diag(np.sort(G.diagonal())[::-1])).max() < allowed
+    return bool(straight and Y.shape[1] > 1 and len(Y) * norm(Y.mean(axis=0)) ** 2 < _ALONG * allowed)
+
+
+def diagnosed(attempt: Attempt) -> str | None:
+    """The id of the fault that the suite's diagnosis finds in a plain classical map that fails. None if it has none."""
+    from mdscheck.diagnosis.search import diagnose
+    from mdscheck.diagnosis.symptoms import symptoms
+    from mdscheck.judging.plan import Plan
+    from mdscheck.judging.trial import Trial
+
+    outcome = attempt.saved.strictly
+    musts = [ruling for ruling in outcome.rulings if ruling.rule.level == "MUST"]
+    trial = Trial(Plan(problems=[outcome.problem]), [Answer({"Y": attempt.saved.Y})], musts)
+    return next((cause.id for cause, _ in diagnose(symptoms(trial), [], None) if cause.known), None)

@@ -134,11 +134,12 @@ class Adapter:
     name = "ix (emulator)"
     version = "a681169"
     conventions: ClassVar = {"largest_n": 40}
-    snippets: ClassVar = {
+    reproducers: ClassVar = {
         "classical": "from mdscheck.ix import classical_mds  # in Rust: classical_mds(&D, k)\n"
-        "print(classical_mds(D, k))",
-        "features": "from mdscheck.ix import ix_mds_project\nprint(ix_mds_project(X, k))",
-        "eigen": "from mdscheck.ix import symmetric_eigen  # in Rust: symmetric_eigen(&B)\nprint(symmetric_eigen(B))",
+        "result = {'Y': classical_mds(D, k)}",
+        "features": "from mdscheck.ix import ix_mds_project\nresult = {'Y': ix_mds_project(X, k)}",
+        "eigen": "from mdscheck.ix import symmetric_eigen  # in Rust: symmetric_eigen(&B)\n"
+        "result = dict(zip(('eigenvalues', 'eigenvectors'), symmetric_eigen(B)))",
     }
     relative = False
 
@@ -160,5 +161,5 @@ class Remedied(Adapter):
 
     name = "ix with relative tolerances"
     version = ""
-    snippets: ClassVar = {}
+    reproducers: ClassVar = {}
     relative = True

@@ -153,18 +153,31 @@ class Check(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Picture(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A sample of a wrong map, in units of the table's largest entry, to few digits.
+    """The part of a wrong map that is most wrong, in the input's units, to few digits.
 
-    ``truth`` and ``answer`` are points in the plane, the answer aligned over the truth.
-    ``spectrum`` holds (position from 1, true eigenvalue over the largest one's size).
+    ``truth`` and ``answer`` are points on the two ``axes``, the answer aligned over the truth, and ``rows`` number
+    their objects. All count from 1. An answer's coordinate is None where it is not finite. An error too
+    small to see is drawn 10^``magnified`` times larger, and ``agrees`` marks a map that has none.
+    ``spectrum`` holds (position, true eigenvalue over the largest one's size).
     ``shepard`` holds (dissimilarity, distance in the target's map).
     """
 
     truth: list[tuple[float, float]]
-    answer: list[tuple[float, float]] = []
+    answer: list[tuple[float | None, float | None]] = []
     spectrum: list[tuple[int, float]] = []
     shepard: list[tuple[float, float]] = []
     caption: str = ""
+    axes: tuple[int, int] = (1, 2)
+    rows: list[int] = []
+    magnified: int = 0
+    agrees: bool = False
+
+
+class Outline(msgspec.Struct, frozen=True, array_like=True):
+    """The first two axes of a few rows of a map as it was returned, in steps of ``unit``: x, y, x, y and so on."""
+
+    unit: float
+    steps: list[int]
 
 
 class Result(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -186,6 +199,7 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     freedom: Freedom = Freedom.NONE
     log: str = ""
     picture: Picture | None = None
+    outline: Outline | None = None
     unchecked: bool = False
 
     def failures(self, level: Level | None = None) -> list[Check]:
@@ -223,7 +237,9 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
 class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     """All failures of one level that share a cause, and the smallest case that shows it.
 
-    ``reproducer`` is code in the target's language, and ``command`` shows the case with mdscheck.
+    ``when`` says which inputs fail, and ``among`` how many cases are such inputs, or is 0 if that is not known.
+    ``example`` states the simplest input that was found to fail. ``how``, ``picture`` and ``reproducer``, which is
+    code in the target's language, are about that input. ``command`` shows the smallest case with mdscheck.
     ``impact`` and ``error`` are the worst among its failures, and ``everyday`` says whether one is on such input.
     """
 
@@ -240,6 +256,11 @@ class Finding(msgspec.Struct, frozen=True, omit_defaults=True):
     error: float | None = None
     evidence: str = ""
     fix: str = ""
+    when: str = ""
+    among: int = 0
+    how: str = ""
+    example: str = ""
+    picture: Picture | None = None
     reproducer: str = ""
     command: str = ""
 

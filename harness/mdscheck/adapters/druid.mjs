@@ -11,12 +11,12 @@ const TOLERANCE = 1e-4;
 
 function hello() {
   const { version } = JSON.parse(readFileSync(join(dirname(require.resolve(PACKAGE)), "..", "package.json")));
-  const classical = `const { MDS } = require("${PACKAGE}");
-console.log(new MDS(D, { d: k, metric: "precomputed" }).transform());`;
+  const classical = `var { MDS } = require("${PACKAGE}");
+var result = { Y: new MDS(D, { d: k, metric: "precomputed" }).transform() };`;
   return {
     protocol: 1, name: "druid", version, operations: ["classical"], language: "javascript",
     conventions: { tolerance: TOLERANCE },
-    libraries: { node: process.versions.node, druidjs: version }, snippets: { classical },
+    libraries: { node: process.versions.node, druidjs: version }, reproducers: { classical },
   };
 }
 

@@ -22,8 +22,9 @@ class LayoutMds:
     version = igraph.__version__
     libraries: ClassVar = {"igraph": version}
     conventions: ClassVar = {"axes": [2, 3]}
-    snippets: ClassVar = {
-        "classical": "import igraph\nprint(igraph.Graph.Star(len(D)).layout_mds(dist=D.tolist(), dim=k).coords)"
+    reproducers: ClassVar = {
+        "classical": "import igraph\n"
+        "result = {'Y': igraph.Graph.Star(len(D)).layout_mds(dist=D.tolist(), dim=k).coords}"
     }
 
     def classical(self, D: Array, k: int) -> Array:

@@ -26,7 +26,7 @@ function reply = hello()
   reply.operations = {"classical"};
   reply.conventions.eigenvalues = "all";
   reply.libraries = struct("octave", version(), "statistics", release);
-  reply.snippets.classical = "pkg load statistics\n[Y, e] = cmdscale(D)";
+  reply.reproducers.classical = "pkg load statistics\n[Y, e] = cmdscale(D);\nresult = struct('Y', Y(:, 1:min(k, columns(Y))), 'eigenvalues', e);";
 end
 
 function reply = classical(D, k)

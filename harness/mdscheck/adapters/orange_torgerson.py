@@ -17,7 +17,9 @@ class Torgerson:
     name = "orange"
     version = Orange.__version__
     libraries: ClassVar = {"Orange3": version, "scipy": scipy.__version__}
-    snippets: ClassVar = {"classical": "from Orange.projection.manifold import torgerson\nprint(torgerson(D, k))"}
+    reproducers: ClassVar = {
+        "classical": "from Orange.projection.manifold import torgerson\nresult = {'Y': torgerson(D, k)}"
+    }
 
     def classical(self, D: Array, k: int) -> Array:
         """The map of the table D in k dimensions."""

@@ -122,10 +122,10 @@ json <- function(value) jsonlite::toJSON(value, auto_unbox = TRUE, digits = NA)
 
 hello <- function() {
   version <- as.character(packageVersion(package))
-  show <- function(op) paste(deparse(call("print", target[[op]]), width.cutoff = 100), collapse = "\n")
+  show <- function(op) paste(deparse(call("<-", quote(result), target[[op]]), width.cutoff = 100), collapse = "\n")
   substring(json(list(
     protocol = 1, name = paste0("r-", tolower(name)), version = version, operations = I(operations),
-    conventions = target$conventions, language = "r", snippets = sapply(operations, show, simplify = FALSE),
+    conventions = target$conventions, language = "r", reproducers = sapply(operations, show, simplify = FALSE),
     libraries = setNames(list(as.character(getRversion()), version), c("R", package))
   )), 2)
 }

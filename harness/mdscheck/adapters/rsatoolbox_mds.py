@@ -11,11 +11,12 @@ from rsatoolbox.util.weighted_mds import Weighted_MDS
 Array = Any
 
 
-def _snippet(*, is_metric: bool) -> str:
+def _reproducer(*, is_metric: bool) -> str:
     return (
         "from rsatoolbox.util.weighted_mds import Weighted_MDS\n"
         f"model = Weighted_MDS(k, metric={is_metric}, dissimilarity='precomputed', max_iter=max_iter, random_state=0)\n"
-        "print(model.fit_transform(D, init=init, weight=globals().get('weights')), model.stress_)"
+        "model.fit(D, init=init, weight=locals().get('weights'))\n"
+        "result = {'Y': model.embedding_, 'stress': model.stress_}"
     )
 
 
@@ -35,7 +36,7 @@ class WeightedMds:
     version = metadata.version("rsatoolbox")
     libraries: ClassVar = {"rsatoolbox": version, "scikit-learn": sklearn.__version__}
     conventions: ClassVar = {"weights": True, "metric": {"smacof": True}}
-    snippets: ClassVar = {"metric": _snippet(is_metric=True), "nonmetric": _snippet(is_metric=False)}
+    reproducers: ClassVar = {"metric": _reproducer(is_metric=True), "nonmetric": _reproducer(is_metric=False)}
 
     def metric(self, D: Array, k: int, init: Array, max_iter: int, weights: Array = None) -> tuple[Array, float]:
         """A map of D in k dimensions and its stress, after at most ``max_iter`` steps from ``init``, if given."""

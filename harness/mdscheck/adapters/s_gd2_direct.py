@@ -18,10 +18,11 @@ class MdsDirect:
     version = metadata.version("s_gd2")
     libraries: ClassVar = {"s_gd2": version}
     conventions: ClassVar = {"weights": True, "iteration_limit": False, "axes": [2, 3]}
-    snippets: ClassVar = {
+    reproducers: ClassVar = {
         "metric": "import s_gd2\nfrom scipy.spatial.distance import squareform\n"
-        "w = squareform(weights, checks=False) if 'weights' in globals() else None\n"
-        "print(s_gd2.mds_direct(len(D), squareform(D, checks=False), w, num_dimensions=k, init=init, random_seed=0))"
+        "w = squareform(weights, checks=False) if 'weights' in locals() else None\n"
+        "Y = s_gd2.mds_direct(len(D), squareform(D, checks=False), w, num_dimensions=k, init=init, random_seed=0)\n"
+        "result = {'Y': Y}"
     }
 
     def metric(self, D: Array, k: int, init: Array, max_iter: int, weights: Array = None) -> Array:

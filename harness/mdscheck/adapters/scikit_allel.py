@@ -17,7 +17,9 @@ class Pcoa:
     version = allel.__version__
     libraries: ClassVar = {"scikit-allel": version, "scipy": scipy.__version__}
     conventions: ClassVar = {"fit": "positive"}
-    snippets: ClassVar = {"classical": "import allel\nY, shares = allel.pcoa(D)\nprint(Y[:, :k], shares[:k])"}
+    reproducers: ClassVar = {
+        "classical": "import allel\nY, shares = allel.pcoa(D)\nresult = {'Y': Y[:, :k], 'fit': shares[:k]}"
+    }
 
     def classical(self, D: Array, k: int) -> dict[str, Array]:
         """The first k axes of the map of the table D, with the share that each explains."""

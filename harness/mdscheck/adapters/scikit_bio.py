@@ -34,13 +34,13 @@ class Eigh:
     conventions: ClassVar[dict[str, Any]] = {"eigenvalues": "clipped", "fit": _EIGH_TOTAL}
 
     @property
-    def snippets(self) -> dict[str, str]:
+    def reproducers(self) -> dict[str, str]:
         """By operation, the code that repeats a call without the harness."""
         before, seed = ("", ", seed=0") if _SEED else ("np.random.seed(0)\n", "")
         return {
             "classical": "from skbio import DistanceMatrix\nfrom skbio.stats.ordination import pcoa\n"
-            f"{before}result = pcoa(DistanceMatrix(D), method={self.method!r}, {_AXES}=k{seed})\n"
-            "print(result.samples, result.proportion_explained)"
+            f"{before}found = pcoa(DistanceMatrix(D), method={self.method!r}, {_AXES}=k{seed})\n"
+            "result = {'Y': found.samples, 'eigenvalues': found.eigvals, 'fit': found.proportion_explained}"
         }
 
     def classical(self, D: Array, k: int) -> dict[str, Array]:

@@ -27,12 +27,13 @@ def _mds_options(*, is_metric: bool) -> dict[str, Any]:
     return {"metric": is_metric, "dissimilarity": "precomputed"}
 
 
-def _mds_snippet(*, is_metric: bool) -> str:
+def _mds_reproducer(*, is_metric: bool) -> str:
     options = ", ".join(f"{name}={value!r}" for name, value in _mds_options(is_metric=is_metric).items())
     return (
         "from sklearn.manifold import MDS\n"
-        f"model = MDS(k, {options}, n_init=1, max_iter=max_iter, random_state=0)\n"
-        f"print(model.fit_transform({'D' if is_metric else 'np.nan_to_num(D)'}, init=init), model.stress_)"
+        f"model = MDS(k, {options}, max_iter=max_iter, random_state=0)\n"
+        f"Y = model.fit_transform({'D' if is_metric else 'np.nan_to_num(D)'}, init=init)\n"
+        "result = {'Y': Y, 'stress': model.stress_}"
     )
 
 
@@ -59,15 +60,19 @@ class Sklearn:
         "nonmetric": {"stress": "stress-1-lagged", "missing": True, "distinct": True},
         "isomap": {"bridges": True, "rank_cutoff": _RANK_CUTOFF},
     }
-    snippets: ClassVar = {
+    reproducers: ClassVar = {
         "classical": "from sklearn.manifold import ClassicalMDS\n"
-        "print(ClassicalMDS(k, metric='precomputed').fit_transform(D))",
-        "features": "from sklearn.decomposition import PCA\nprint(PCA(k, random_state=0).fit_transform(X))",
-        "metric": _mds_snippet(is_metric=True),
-        "nonmetric": _mds_snippet(is_metric=False),
+        "model = ClassicalMDS(k, metric='precomputed')\n"
+        "result = {'Y': model.fit_transform(D), 'eigenvalues': model.eigenvalues_}",
+        "features": "from sklearn.decomposition import PCA\n"
+        "model = PCA(k, random_state=0)\nY = model.fit_transform(X)\n"
+        "result = {'Y': Y, 'eigenvalues': model.explained_variance_, 'fit': model.explained_variance_ratio_}",
+        "metric": _mds_reproducer(is_metric=True),
+        "nonmetric": _mds_reproducer(is_metric=False),
         "isomap": "from sklearn.manifold import Isomap\n"
-        "print(Isomap(n_neighbors=n_neighbors, n_components=k).fit_transform(X))",
-        "isotonic": "from sklearn.isotonic import IsotonicRegression\nprint(IsotonicRegression().fit_transform(x, y))",
+        "result = {'Y': Isomap(n_neighbors=n_neighbors, n_components=k).fit_transform(X)}",
+        "isotonic": "from sklearn.isotonic import IsotonicRegression\n"
+        "result = {'fit': IsotonicRegression().fit_transform(x, y)}",
     }
     classical = staticmethod(_classical) if _MODERN else None
 
@@ -102,12 +107,13 @@ class KernelPca:
     version = Sklearn.version
     libraries = Sklearn.libraries
     conventions: ClassVar = {"rank_cutoff": _RANK_CUTOFF}
-    snippets: ClassVar = {
+    reproducers: ClassVar = {
         "classical": "from sklearn.decomposition import KernelPCA\n"
-        "print(KernelPCA(k, kernel='precomputed', random_state=0).fit_transform(-0.5 * D * D))",
+        "model = KernelPCA(k, kernel='precomputed', random_state=0)\n"
+        "result = {'Y': model.fit_transform(-0.5 * D * D), 'eigenvalues': model.eigenvalues_}",
         "place": "from sklearn.decomposition import KernelPCA\n"
         "model = KernelPCA(k, kernel='precomputed', random_state=0)\n"
-        "print(model.fit_transform(-0.5 * D * D), model.transform(-0.5 * new * new))",
+        "result = {'Y': model.fit_transform(-0.5 * D * D), 'Z': model.transform(-0.5 * new * new)}",
     }
 
     def classical(self, D: Array, k: int) -> dict[str, Array]:

@@ -22,11 +22,11 @@ class Scipy:
     libraries: ClassVar = {"scipy": version}
     # isotonic_regression takes no x. Sorting by x and then by y is the primary tie rule.
     conventions: ClassVar = {"isotonic": {"ties": "primary"}}
-    snippets: ClassVar = {
-        "eigen": "from scipy.linalg import eigh\nprint(eigh(B))",
+    reproducers: ClassVar = {
+        "eigen": "from scipy.linalg import eigh\nresult = dict(zip(('eigenvalues', 'eigenvectors'), eigh(B)))",
         "isotonic": "from scipy.optimize import isotonic_regression\n"
-        "print(isotonic_regression(y[np.lexsort((y, x))]).x)",
-        "procrustes": "from scipy.linalg import orthogonal_procrustes\nprint(orthogonal_procrustes(B, A)[0])",
+        "order = np.lexsort((y, x))\nresult = {'fit': isotonic_regression(y[order]).x[np.argsort(order)]}",
+        "procrustes": "from scipy.linalg import orthogonal_procrustes\nresult = {'R': orthogonal_procrustes(B, A)[0]}",
     }
 
     def eigen(self, B: Array) -> Array:
@@ -50,7 +50,6 @@ class Spatial:
     version = Scipy.version
     libraries = Scipy.libraries
     conventions: ClassVar = {"centres": True, "scaling": True, "residual": "standardised"}
-    snippets: ClassVar = {"procrustes": "from scipy.spatial import procrustes\nprint(procrustes(A, B))"}
 
     def procrustes(self, A: Array, B: Array) -> dict[str, Array]:
         """The disparity, and the R and the scale that SciPy applied to B, which it does not return itself."""
@@ -71,9 +70,9 @@ class AlignVectors:
     version = Scipy.version
     libraries = Scipy.libraries
     conventions: ClassVar = {"reflections": False, "residual": "norm", "dimensions": 3}
-    snippets: ClassVar = {
+    reproducers: ClassVar = {
         "procrustes": "from scipy.spatial.transform import Rotation\n"
-        "rotation, rssd = Rotation.align_vectors(A, B)\nprint(rotation.as_matrix().T, rssd)"
+        "rotation, rssd = Rotation.align_vectors(A, B)\nresult = {'R': rotation.as_matrix().T, 'residual': rssd}"
     }
 
     def procrustes(self, A: Array, B: Array) -> dict[str, Array]:

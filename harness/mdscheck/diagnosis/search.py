@@ -3,7 +3,7 @@
 import contextlib
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -15,8 +15,9 @@ from mdscheck.diagnosis.symptoms import Lab, Symptom, aspect, symptoms
 from mdscheck.errors import describe
 from mdscheck.judging.trial import Trial
 from mdscheck.operations.arrays import shifted
+from mdscheck.operations.gram.rules import EIGENVALUES, FIT, RANK
 from mdscheck.operations.gram.truth import CHEAP_UP_TO
-from mdscheck.operations.rules import ACCURACY, ANSWERS, Rule
+from mdscheck.operations.rules import ACCURACY, ANSWERS
 from mdscheck.operations.rulings import failed
 from mdscheck.protocol.messages import Answer, Reply, Session
 from mdsref.bounds import norm
@@ -33,6 +34,8 @@ _SEARCHES = 12
 """How many failures of one kind may stay unexplained before the search for their cause is given up."""
 _LARGE = 130
 """Past this n, one unexplained failure ends the search."""
+_ANY_SIZE = 12
+"""A fault that strikes at this n or below is taken to strike at any."""
 _TIE_BREAK = 1e-3
 """What a contradiction costs a candidate: enough to decide between equals, and less than one agreement."""
 _SAME_SIZE, _NO_SIZE = 1e-3, 1e-5
@@ -60,20 +63,19 @@ def diagnose(failures: Sequence[Symptom], passes: Sequence[Trial], session: Sess
 
     It raises nothing. If a search goes wrong, its symptoms are left unexplained.
     """
-    groups: dict[tuple[str, str], list[Symptom]] = defaultdict(list)
-    for symptom in failures:
-        groups[symptom.trial.plan.operation, symptom.rule.level].append(symptom)
     found = []
-    for (operation, _), group in groups.items():
+    for group in grouped(failures, lambda symptom: (symptom.trial.plan.operation, symptom.rule.level)):
+        operation = group[0].trial.plan.operation
         plain = [symptom for symptom in group if _is_plain(symptom)]
         hard = [symptom for symptom in group if not _is_plain(symptom)]
-        found += [(Cause(id=rule.name, title=rule.failure, fix=rule.fix), some) for rule, some in _by_rule(plain)]
+        for some in grouped(plain, lambda symptom: symptom.rule):
+            found.append((Cause(id=some[0].rule.name, title=some[0].rule.failure, fix=some[0].rule.fix), some))
         right = [trial for trial in passes if trial.plan.operation == operation]
         try:
             with np.errstate(all="ignore"):
                 found += _Search(operation, right, session).causes(hard)
         except Exception as error:
-            found += _unexplained(hard, f"the search for it stopped on {describe(error)}")
+            found += unexplained(hard, f"the search for it stopped on {describe(error)}")
     return found
 
 
@@ -99,21 +101,36 @@ def _is_plain(symptom: Symptom) -> bool:
     return bool(symptom.aspect.fix)
 
 
-def _by_rule(failures: list[Symptom]) -> list[tuple[Rule, list[Symptom]]]:
+def grouped(failures: Iterable[Symptom], key: Callable[[Symptom], Hashable]) -> list[list[Symptom]]:
+    """The failures that share each key, in their order."""
     groups = defaultdict(list)
     for symptom in failures:
-        groups[symptom.rule].append(symptom)
-    return list(groups.items())
+        groups[key(symptom)].append(symptom)
+    return list(groups.values())
 
 
-def _unexplained(failures: list[Symptom], why: str = "") -> Diagnosis:
-    def cause(rule: Rule) -> Cause:
-        evidence = f"The cause is unknown: {why or 'no model of a known fault explains these answers'}."
-        if rule is ANSWERS and not why:
-            evidence = "The cause is unknown, beyond the message below."
-        return Cause(id=f"unexplained-{rule.name}", title=rule.failure, evidence=evidence, known=False)
+def unexplained(failures: Iterable[Symptom], why: str = "") -> Diagnosis:
+    """Failures without a cause, by their kind. An id depends on nothing but each failure, so baselines can use it."""
+    evidence = f"The cause is unknown: {why or 'no model of a known fault explains these answers'}."
+    found = []
+    for some in grouped(failures, _unexplained_id):
+        commonest = Counter(symptom.rule for symptom in some).most_common(1)[0][0]
+        found.append(
+            (Cause(id=_unexplained_id(some[0]), title=commonest.failure, evidence=evidence, known=False), some)
+        )
+    return found
 
-    return [(cause(rule), some) for rule, some in _by_rule(failures)]
+
+def _unexplained_id(symptom: Symptom) -> str:
+    if symptom.aspect is not ANSWERS or symptom.rule in (EIGENVALUES, FIT, RANK):
+        return f"unexplained-{symptom.rule.name}"
+    return "unexplained-values" if isinstance(symptom.reply, Answer) else "unexplained-answers"
+
+
+def recogniser(operation: str) -> Callable[[str, Symptom], bool]:
+    """Tells whether a symptom bears the evidence of the cause with an id, without asking the target."""
+    search = _Search(operation, [], None)
+    return lambda id, symptom: any(search.evidence(fault, symptom) for fault in search.faults if fault.id == id)
 
 
 def _sample(items: Sequence[T], most: int = _SAMPLE) -> list[T]:
@@ -132,7 +149,7 @@ class _Search:
         self._modelled: dict[tuple[str, Trial], Trial] = {}
 
     def causes(self, failures: list[Symptom]) -> Diagnosis:
-        found, unexplained, pending = [], [], list(failures)
+        found, left, pending = [], [], list(failures)
         tries: Counter[object] = Counter()
         while pending:
             first = pending[0]
@@ -141,24 +158,29 @@ class _Search:
             best = self._explain(pending, restart=not tries[kind]) if tries[kind] < _SEARCHES else None
             if best is None:
                 tries[kind] += _SEARCHES if large or first.fatal else 1
-                unexplained.append(pending.pop(0))
+                left.append(pending.pop(0))
                 continue
             fault, explained = best
             evidence = (fault.sign and fault.sign(first, self.thorough)) or self.evidence(fault, first)
-            found.append((Cause(id=fault.id, title=fault.title, fix=fault.fix, evidence=evidence or ""), explained))
+            cause = Cause(id=fault.id, title=fault.title, fix=_advice(fault, first), evidence=evidence or "")
+            found.append((cause, explained))
             self.faults.remove(fault)
             done = set(explained)
             pending = [symptom for symptom in pending if symptom not in done]
-        return found + _unexplained(unexplained)
+        return found + unexplained(left)
 
     def _explain(self, pending: list[Symptom], *, restart: bool) -> tuple[Fault, list[Symptom]] | None:
         """The best fault for the first symptom, with all that it explains. ``restart`` allows new processes."""
         first, sample = pending[0], [pending[0], *_sample([s for s in pending[1:] if s.problem.n <= _LARGE])]
         candidates = [fault for fault in self.faults if self.evidence(fault, first)]
-        scores = [self._support(fault, sample, len(pending)) for fault in candidates]
-        if any(scores):
-            best = candidates[scores.index(max(scores))]
-            return best, [symptom for symptom in pending if self.evidence(best, symptom)]
+        scored = [(self._support(fault, sample, len(pending)), fault) for fault in candidates]
+        for score, fault in sorted(scored, key=lambda pair: -pair[0]):
+            if not score:
+                break
+            explained = [symptom for symptom in pending if self._accounts_for(fault, symptom)]
+            if fault.survives is None or fault.survives(explained, self.passes, self.lab):
+                return fault, explained
+            self.faults.remove(fault)
         history = next((fault for fault in self.faults if fault.id == "history"), None)
         if restart and history and history.sign and not first.fatal:
             alike = [symptom for symptom in pending if symptom.aspect is first.aspect]
@@ -166,16 +188,25 @@ class _Search:
                 return history, alike
         return None
 
+    def _accounts_for(self, fault: Fault, symptom: Symptom) -> bool:
+        absorbed = (other for other in self.faults if other.id == fault.absorbs)
+        return any(self.evidence(one, symptom) for one in (fault, *absorbed))
+
     def _support(self, fault: Fault, sample: list[Symptom], failures: int) -> float:
         """How many sampled failures a fault explains; 0 if the target contradicts most of what its model predicts."""
         agreed = sum(bool(self.evidence(fault, symptom)) for symptom in sample)
+        if fault.absorbs and 2 * agreed > len(sample):
+            return sum(self._accounts_for(fault, symptom) for symptom in sample) + _TIE_BREAK
         if fault.sign and not fault.either:
             return agreed
-        passes = _sample(self.passes, _PASS_SAMPLE)
+        # Small tables that pass say nothing against a fault that sets in above some size.
+        least = min(symptom.problem.n for symptom in sample)
+        relevant = self.passes if least <= _ANY_SIZE else [one for one in self.passes if one.problem.n >= least]
+        passes = _sample(relevant, _PASS_SAMPLE)
         differ = sum(failed(self._model(fault, symptom.trial).rulings) for symptom in sample) - agreed
         absent = sum(failed(self._model(fault, trial).rulings) for trial in passes)
         # Both samples are scaled to the cases that they stand for.
-        contradicted = absent * len(self.passes) / max(len(passes), 1) > agreed * failures / len(sample)
+        contradicted = absent * len(relevant) / max(len(passes), 1) > agreed * failures / len(sample)
         if (contradicted or differ > 2 * agreed) and not (fault.sign and fault.sign(sample[0], self.lab)):
             return 0
         return agreed - _TIE_BREAK * (differ + absent)
@@ -212,6 +243,14 @@ class _Search:
             for ours, theirs in shared
             if "fail" in (ours.status, theirs.status)
         )
+
+
+def _advice(fault: Fault, symptom: Symptom) -> str:
+    """A fault's fix, with the convention that would excuse it if the target can declare that and has not."""
+    declared, name = symptom.problem.conventions, fault.declarable
+    if hasattr(declared, name) and getattr(declared, name) == getattr(type(declared)(), name):
+        return f"{fault.fix} If it is meant, declare {name}."
+    return fault.fix
 
 
 def _size(trial: Trial) -> float:

@@ -1,9 +1,12 @@
 """What a diagnosis has to work with: failed rulings grouped into symptoms, and a target to ask again."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from mdscheck.judging.plan import Plan
 from mdscheck.judging.trial import Trial, judge_reply
 from mdscheck.operations import rules
 from mdscheck.operations.problem import AnyProblem
@@ -11,10 +14,14 @@ from mdscheck.operations.rules import Rule
 from mdscheck.operations.rulings import Ruling
 from mdscheck.operations.stress.rules import MONOTONE, STRESS
 from mdscheck.protocol.messages import Answer, Crash, Reply, Request, Session, Unrecorded
-from mdscheck.report import Reason
+from mdscheck.report import Level, Reason
 
 _STAND_ALONE = (rules.UNITS, rules.RELABELLING, rules.ACCURACY, MONOTONE, STRESS)
 """Rules that can fail for a cause of their own, whatever is wrong with the answer."""
+_LIVES = 4
+"""How many of a target's processes may die of the questions that one diagnosis asks."""
+_QUICK_UP_TO = 40
+"""No method needs long for so many objects."""
 
 
 def aspect(ruling: Ruling) -> Rule:
@@ -45,6 +52,17 @@ class Symptom:
     def problem(self) -> AnyProblem:
         """That of the failing call."""
         return self.trial.problem
+
+    @property
+    def plan(self) -> Plan:
+        """The failing call, with the calls that it is compared with if the failure lies between them."""
+        between = len(self.requests) > 1 and self.trial is self.whole
+        return self.trial.plan if between else self.trial.plan.only(self.problem)
+
+    @property
+    def kind(self) -> tuple[Level, Rule, bool]:
+        """Failures of one kind have the same level and aspect, and either all have an answer or none has."""
+        return self.rule.level, self.aspect, isinstance(self.reply, Answer)
 
     @property
     def reply(self) -> Reply:
@@ -91,6 +109,40 @@ def _symptom(whole: Trial, call: int, cited: list[Ruling]) -> Symptom:
     return Symptom(whole=whole, cited=cited, trial=whole, rulings=cited, requests=shown)
 
 
+class Guarded:
+    """A `Session` that stops asking a target once that has cost a time-out or a few processes.
+
+    A large input may only be slow, so the first time-out on one stops only the questions that are large.
+    """
+
+    def __init__(self, session: Session) -> None:
+        self.label, self.hello = session.label, session.hello
+        self._session, self._lives, self._slow = session, _LIVES, False
+
+    def ask(self, request: Request) -> Reply:
+        """The target's reply, or `Unrecorded` from then on."""
+        large = any(len(value) > _QUICK_UP_TO for value in request.args.values() if isinstance(value, np.ndarray))
+        if self._lives <= 0 or (large and self._slow):
+            return Unrecorded()
+        reply = self._session.ask(request)
+        if isinstance(reply, Crash) and reply.fatal:
+            self._slow |= reply.late
+            self._lives -= _LIVES if reply.late and not large else 1
+        return reply
+
+    def start(self) -> object:
+        """As the target's own session does."""
+        return self._session.start()
+
+    def close(self) -> None:
+        """As the target's own session does."""
+        self._session.close()
+
+    def abort(self) -> None:
+        """As the target's own session does."""
+        self._session.abort()
+
+
 @dataclass(frozen=True)
 class Lab:
     """Lets a diagnosis put control questions to the target. ``thorough`` allows many for one symptom."""
@@ -115,3 +167,6 @@ class Lab:
 
 Sign = Callable[[Symptom, Lab], str | None]
 """Returns the evidence that a symptom comes from a fault, or None."""
+
+Test = Callable[[Sequence[Symptom], Sequence[Trial], Lab], bool]
+"""Whether a fault still stands, given all the symptoms that it would explain and some trials that pass."""

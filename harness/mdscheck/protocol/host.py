@@ -16,6 +16,7 @@ import importlib.machinery
 import importlib.util
 import inspect
 import json
+import keyword
 import os
 import pickle
 import platform
@@ -141,6 +142,7 @@ def greeting(target: Any, operations: list[str], name: str) -> dict[str, Any]:
         "layouts": LAYOUTS,
         "language": "python",
         "snippets": getattr(target, "snippets", {}),
+        "reproducers": getattr(target, "reproducers", {}),
         "fingerprint": fingerprint(target),
     }
 
@@ -210,6 +212,30 @@ def load(kind: str, source: str, name: str) -> Any:
     return target() if isinstance(target, type) else target
 
 
+def reproducers(kind: str, source: str, name: str, target: Any, operations: list[str]) -> dict[str, str]:
+    """By operation, code that calls a loaded target without the harness. The first arguments are those of `load`."""
+    path, head = Path(source), name.split(".")[0]
+    if kind == "pickle":
+        return {}
+    unnamed = None if kind == "module" else sys.modules.get(f"mdscheck_target_{path.stem}")
+    folders = list(dict.fromkeys([path.parent.as_posix() if kind == "file" else ".", "."]))
+    lines = ["import sys", f"sys.path += {folders!r}" if unnamed else f"sys.path[:0] = {folders!r}"]
+    if kind == "builtin":
+        parts = path.relative_to(Path(__file__).parent.parent).with_suffix("").parts
+        lines = [f"from mdscheck.{'.'.join(parts)} import {head}"]
+    elif kind == "module":
+        lines.append(f"from {source} import {head}")
+    elif unnamed or not path.stem.isidentifier() or keyword.iskeyword(path.stem):
+        lines += ["import runpy", f"{head} = runpy.run_path({source!r})[{head!r}]"]
+    else:
+        lines.append(f"from {path.stem} import {head}")
+    module = unnamed or sys.modules[source if kind == "module" else path.stem]
+    is_class = isinstance(functools.reduce(getattr, name.split("."), module), type)
+    callee = f"{name}()" if is_class else name
+    methods = {op: f"{callee}.{op}" if callable(getattr(target, op, None)) else callee for op in operations}
+    return {op: "\n".join([*lines, f"result = {method}(...)"]) for op, method in methods.items()}
+
+
 def serve(kind: str, source: str, name: str, operation: str, signatures_as_json: str) -> None:
     """Answer requests until standard input ends. The first three arguments are those of `load`."""
     signatures = {signature["name"]: signature for signature in json.loads(signatures_as_json)}
@@ -232,6 +258,7 @@ def serve(kind: str, source: str, name: str, operation: str, signatures_as_json:
                 target = load(kind, source, name)
                 served = functions(target, operation, list(signatures))
                 reply = greeting(target, list(served), name)
+                reply["reproducers"] = reproducers(kind, source, name, target, list(served)) | reply["reproducers"]
             except Exception as error:
                 reply = {"crashed": describe(error)}
         elif request["op"] == "echo":

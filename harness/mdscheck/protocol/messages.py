@@ -105,6 +105,7 @@ class Hello(msgspec.Struct, frozen=True, omit_defaults=True):
     layouts: tuple[str, ...] = ()
     language: str = ""
     snippets: dict[str, str] = {}
+    reproducers: dict[str, str] = {}
     provenance: str = ""
     fingerprint: str = ""
 

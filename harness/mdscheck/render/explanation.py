@@ -84,7 +84,7 @@ def _checks(target: TargetReport) -> Iterator[str]:
         yield f"\n{finding.level:<8}{finding.title}"
         yield from (
             field(label, words)
-            for label, words in (("evidence", finding.evidence), ("usual fix", finding.fix))
+            for label, words in (("evidence", finding.evidence), ("how", finding.how), ("usual fix", finding.fix))
             if words
         )
     reproducer = next((finding.reproducer for finding in target.findings if finding.reproducer), "")

@@ -77,7 +77,11 @@ def _outcome(test: Element, target: TargetReport, result: Result, findings: dict
         found = findings.get(first.cause)
         message = one_line(f"{found.title}: {words.detail(first)}" if found else words.detail(first))
         if new:
-            advice = [found.evidence, found.fix, words.command(found, result.case)] if found else []
+            advice = (
+                [found.evidence, found.when and f"Fails on: {found.when}", found.fix, words.command(found, result.case)]
+                if found
+                else []
+            )
             body = "\n".join(filter(None, [*map(_line, failures), *advice]))
             _add(test, "failure", body, type=first.requirement, message=message)
         else:

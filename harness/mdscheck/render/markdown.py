@@ -116,12 +116,12 @@ def finding(found: Finding, language: str = "", depth: int = 3) -> str:
     """One finding under a heading of this depth: its evidence, the fix, and a reproducer marked as ``language``."""
     scope = f"{escape(found.operation)}, {plural(found.count, 'case')}"
     title = f"{found.level}: {escape(found.title)} ({scope})"
-    facts = [
+    said = {"When": words.when(found), "How": found.how, "At worst": words.harm(found), "Simplest input": found.example}
+    facts = [f"- {label}: {escape(fact)}" for label, fact in said.items() if fact]
+    facts += [
         f"- Smallest case: {code(found.smallest)}: {escape(found.detail)}",
         f"- Fails: {', '.join(map(code, found.requirements[:_REQUIREMENTS]))}",
     ]
-    if harm := words.harm(found):
-        facts.insert(0, f"- At worst: {escape(harm)}")
     if found.fix:
         facts.append(f"- Fix: {escape(found.fix)}")
     blocks = [f"{'#' * depth} {title}", escape(found.evidence), "\n".join(facts)]

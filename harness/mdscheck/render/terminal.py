@@ -101,8 +101,8 @@ def _finding(finding: Finding, target: TargetReport, *, verbose: bool) -> Iterat
     yield f"{finding.level:<8}{title:<{WIDTH - 10 - len(count)}}  {count}"
     if finding.evidence:
         yield field("", finding.evidence)
-    if harm := words.harm(finding):
-        yield field("at worst", harm)
+    facts = {"when": words.when(finding), "how": finding.how, "at worst": words.harm(finding)}
+    yield from (field(label, fact) for label, fact in facts.items() if fact)
     yield field("smallest", finding.smallest, wrap=False)
     yield field(" ", finding.detail)
     failing = [
@@ -115,6 +115,8 @@ def _finding(finding: Finding, target: TargetReport, *, verbose: bool) -> Iterat
         yield field("also", " ".join(list(documented)[:_ALSO]))
     if finding.level == "SHOULD" and not (verbose or target.strict):
         return
+    if finding.example and finding.level == "MUST":
+        yield field("simplest", finding.example)
     yield field("breaks", ", ".join(finding.requirements))
     if finding.fix:
         yield field("usual fix", finding.fix)

@@ -112,6 +112,13 @@ def harm(finding: Finding) -> str:
     return f"{finding.impact}, {_off_by(finding.error)}"
 
 
+def when(finding: Finding) -> str:
+    """The inputs that fail, with how many cases of that kind do. Empty for a report that is too old to say."""
+    if finding.among <= finding.count:
+        return finding.when
+    return f"{finding.when} ({finding.count:,} of {finding.among:,} such cases)"
+
+
 def severity(how_bad: Severity) -> str:
     """A failure's kind, with its error if it has one."""
     return how_bad.kind if how_bad.error is None else f"{how_bad.kind}, {_off_by(how_bad.error)}"
@@ -295,7 +302,7 @@ def _narrowed(target: TargetReport, keep: Callable[[Check], bool]) -> list[Findi
                     impact=impact,
                     error=error,
                     everyday=any(failed.everyday for failed, _ in failures),
-                    reproducer=finding.reproducer if result.case == finding.smallest else "",
+                    among=finding.among if len({failed.case for failed, _ in failures}) == finding.count else 0,
                     command=command(finding, result.case),
                 )
             )

@@ -120,6 +120,8 @@ def _joined_findings(findings: list[Finding], results: list[Result]) -> list[Fin
                 min(same, key=lambda finding: sizes.get(finding.smallest, (True,))),
                 count=sum(finding.count for finding in same),
                 requirements=sorted({requirement for finding in same for requirement in finding.requirements}),
+                when="; or ".join(dict.fromkeys(finding.when for finding in same if finding.when)),
+                among=sum(finding.among for finding in same) if len({finding.when for finding in same}) == 1 else 0,
                 impact=impact,
                 error=error,
                 everyday=any(finding.everyday for finding in same),

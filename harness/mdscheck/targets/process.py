@@ -2,7 +2,7 @@
 
 import os
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import msgspec
 import numpy as np
@@ -36,7 +36,6 @@ class Program:
     label: str
     command: list[str]
     hint: str = ""
-    snippets: dict[str, str] = field(default_factory=dict)
 
 
 class ProcessSession:
@@ -69,10 +68,9 @@ class ProcessSession:
         if "crashed" in outcome[0]:
             raise self._cannot_start(str(outcome[0]["crashed"]), outcome[1])
         try:
-            hello = msgspec.convert(outcome[0], Hello)
+            self.hello = msgspec.convert(outcome[0], Hello)
         except msgspec.ValidationError as error:
             raise MdscheckError(f"{self._program.label}: bad handshake: {error}") from None
-        self.hello = msgspec.structs.replace(hello, snippets=self._program.snippets | hello.snippets)
         if loss := _loss(self._exchange(child, Request(ECHO, {"X": _AWKWARD}), patience)):
             raise MdscheckError(
                 f"{self._program.label}: the adapter fails the echo, so its library cannot be judged: {loss}"

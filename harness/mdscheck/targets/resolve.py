@@ -92,9 +92,7 @@ def _program(spec: str, hosting: _Hosting) -> Program:
     if match := _PYTHON_TARGET.fullmatch(spec):
         source, name = match["source"], match["name"]
         kind = "file" if source.endswith(".py") else "module"
-        module = Path(source).stem if kind == "file" else source
-        snippets = {hosting.operation: f"from {module} import {name}\nprint({name}(...))"}
-        return Program(spec, hosting.command(match["python"], kind, source, name), snippets=snippets)
+        return Program(spec, hosting.command(match["python"], kind, source, name))
 
     name, at, python = spec.partition("@")
     if name not in BUILTINS:

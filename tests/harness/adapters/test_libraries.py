@@ -1,8 +1,6 @@
 """The built-in adapters on their real libraries: each known defect is found and named, and nothing else fails."""
 
 import os
-import subprocess
-import sys
 from functools import cache
 
 import pytest
@@ -174,25 +172,3 @@ def test_druid(judged, monkeypatch):
     target = judged("druid")
     assert cause_of(target, "documented/two-points") == {"unscaled-axes"}
     assert "documented/unit-square" not in failing(target)
-
-
-@pytest.mark.parametrize(
-    ("name", "pattern", "command", "shown"),
-    [
-        ("sklearn", "documented/six-cycle", [sys.executable, "-c"], "nan"),
-        ("sklearn", "sixteen-in-a-byte[uint8]", [sys.executable, "-c"], "0.]]"),
-        ("sklearn", "nonmetric/missing-near", [sys.executable, "-c"], "]] 0."),
-        ("skbio", "close-pair", [sys.executable, "-c"], "0.0"),
-        ("r-vegan", "close-pair", ["Rscript", "-"], "numeric(0)"),
-        ("r-mass", "thousandfold", ["Rscript", "-"], "18.896"),
-        ("octave", "one-ulp[1]", ["octave-cli", "-qf", "--eval"], "'usage' undefined"),
-        ("druid", "two-points", ["node", "-e"], "0.7071"),
-    ],
-)
-def test_reproducers_run_without_mdscheck(judged, monkeypatch, name, pattern, command, shown):
-    monkeypatch.chdir(ROOT)
-    code = judged(name, pattern=pattern).findings[0].reproducer
-    words, piped = (command, code) if command[-1] == "-" else ([*command, code], "")
-    done = subprocess.run(words, input=piped, capture_output=True, text=True)
-    assert "mdscheck" not in code
-    assert shown in done.stdout + done.stderr

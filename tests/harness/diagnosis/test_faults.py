@@ -11,9 +11,8 @@ from support import Inline
 
 @pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: f"{fault.operation}-{fault.id}")
 def test_each_fault_fails_and_is_named(fault):
-    large = fault.id == "large-tables"
-    session = Inline(fault.model, fault.operation, fault.conventions | ({} if large else {"largest_n": 12}))
-    (target,) = mdscheck.run(session.target, jobs=1, pattern="dominant-negative[n=5" if large else None).targets
+    session = Inline(fault.model, fault.operation, fault.conventions | {"largest_n": 12})
+    (target,) = mdscheck.run(session.target, jobs=1).targets
     assert target.verdict == "fail"
     commonest = max((finding for finding in target.findings if finding.level == "MUST"), key=lambda one: one.count)
     assert commonest.cause == f"{fault.operation}/{fault.id}/must"
@@ -33,6 +32,6 @@ def test_an_unknown_fault_is_called_unknown():
 
     (target,) = mdscheck.run(Inline(bent).target, jobs=1, pattern="shapes/tree").targets
     assert [finding.cause for finding in target.findings if finding.level == "MUST"] == [
-        "classical/unexplained-spectrum/must"
+        "classical/unexplained-values/must"
     ]
     assert "unknown" in target.findings[0].evidence

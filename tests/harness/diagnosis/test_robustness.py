@@ -65,7 +65,7 @@ def test_an_error_in_diagnosis_leaves_the_failure_unexplained(monkeypatch):
     monkeypatch.setattr(GramProblem, "picture", boom)
     (target,) = mdscheck.run("ix", pattern="documented/scaled-square").targets
     (finding,) = target.findings
-    assert (target.verdict, finding.cause, finding.count) == ("fail", "classical/unexplained-spectrum/must", 2)
+    assert (target.verdict, finding.cause, finding.count) == ("fail", "classical/unexplained-values/must", 2)
     assert "stopped on KeyError at diagnosis/search.py" in finding.evidence
 
 

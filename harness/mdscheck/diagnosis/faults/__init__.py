@@ -1,5 +1,5 @@
 """Models of known faults. They name the causes of failures, and they test that the suite catches them."""
 
-from mdscheck.diagnosis.faults import alignments, classical, others, stress, variants
+from mdscheck.diagnosis.faults import alignments, classical, graphs, others, stress, variants
 
-FAULTS = [*stress.FAULTS, *others.FAULTS, *alignments.FAULTS, *variants.FAULTS, *classical.FAULTS]
+FAULTS = [*stress.FAULTS, *others.FAULTS, *graphs.FAULTS, *alignments.FAULTS, *variants.FAULTS, *classical.FAULTS]

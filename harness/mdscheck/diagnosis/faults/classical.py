@@ -185,11 +185,12 @@ FAULTS = [
         model=partial(mds, solve=_by_magnitude),
     ),
     Fault(
-        id="large-tables",
+        id="displaced-and-rooted",
         operation="classical",
-        title="large tables go to a solver that picks eigenvalues by magnitude",
-        fix=_BY_VALUE,
-        model=lambda D, k: mds(D, k, solve=_by_magnitude, root=_absolute_root) if len(D) > 500 else mds(D, k),
+        title="eigenvalues are picked by magnitude, and the root of a negative one is taken",
+        fix=f"{_BY_VALUE} {_CLAMP}",
+        model=partial(mds, solve=_by_magnitude, root=np.sqrt),
+        sign=signs.nan_for_dominant,
     ),
     Fault(
         id="unscaled-axes",
@@ -242,7 +243,8 @@ FAULTS = [
         id="single-precision",
         operation="classical",
         title="the work is done in single precision",
-        fix="Compute in doubles, or declare precision=float32.",
+        fix="Compute in doubles.",
+        declarable="precision",
         model=_single,
         sign=signs.single_precision,
         general=True,
@@ -254,13 +256,15 @@ FAULTS = [
         fix="Return all the digits.",
         model=partial(mds, finish=lambda Y, values: Y.round(8)),
         sign=signs.few_digits,
+        absorbs="units",
         general=True,
     ),
     Fault(
         id="undeclared-cutoff",
         operation="classical",
         title="short axes are dropped by a relative cut-off",
-        fix="Keep every positive eigenvalue, or declare rank_cutoff.",
+        fix="Keep every positive eigenvalue.",
+        declarable="rank_cutoff",
         model=partial(mds, root=lambda values: root(np.where(values > 1e-9 * values[0], values, 0))),
         sign=signs.short_axes_dropped,
         general=True,
@@ -272,6 +276,7 @@ FAULTS = [
         fix="Make each tolerance relative to the size of the input, or divide by a power of two first.",
         model=partial(mds, root=lambda values: root(np.where(values > 1e-8, values, 0))),
         sign=controls.other_units,
+        survives=controls.threshold_holds,
         general=True,
     ),
     Fault(
@@ -324,6 +329,13 @@ FAULTS = [
         title="the origin is the first object and not the centroid",
         fix=_SQUARE,
         model=partial(mds, gram=_from_first_point),
+    ),
+    Fault(
+        id="no-grand-mean",
+        operation="classical",
+        title="the grand mean is not added back in double centring",
+        fix=_SQUARE,
+        model=partial(mds, gram=lambda D: gram(D) + np.square(D, dtype=float).mean() / 2),
     ),
     Fault(
         id="silent-correction",
@@ -385,6 +397,7 @@ FAULTS = [
         fix="Scale axis j by exactly √λⱼ, and do not rescale the map afterwards.",
         model=partial(mds, finish=lambda Y, values: Y * (1 + 1e-9)),
         sign=signs.stretched,
+        survives=signs.one_factor,
         general=True,
     ),
     Fault(
@@ -431,7 +444,8 @@ FAULTS = [
         id="stopped-early",
         operation="classical",
         title="an iterative eigensolver stops before it has converged",
-        fix="Iterate until the residual is at rounding level, or declare tolerance.",
+        fix="Iterate until the residual is at rounding level.",
+        declarable="tolerance",
         model=partial(mds, solve=_power_steps),
         sign=signs.stopped_early,
         general=True,
@@ -467,12 +481,22 @@ FAULTS = [
         model=partial(mds, finish=_reporting("eigenvalues", lambda values, k: abs(values))),
     ),
     Fault(
+        id="last-eigenvalue-dropped",
+        operation="classical",
+        title="the last eigenvalue is left out of the list, in place of the zero one",
+        fix="Leave out the eigenvalue that is zero, wherever it stands, or none.",
+        model=partial(mds, finish=_reporting("eigenvalues", lambda values, k: values[:-1])),
+        sign=signs.last_eigenvalue_dropped,
+        conventions={"eigenvalues": "nonzero"},
+    ),
+    Fault(
         id="eigenvalue-convention",
         operation="classical",
         title="the eigenvalues follow another convention than the declared one",
         fix="Declare the convention that they match.",
         model=partial(mds, finish=_reporting("eigenvalues", lambda values, k: values / len(values))),
         sign=because(Reason.OTHER_LISTING, "They are right under another convention."),
+        survives=controls.one_declaration_fits,
         general=True,
     ),
     Fault(
@@ -482,6 +506,15 @@ FAULTS = [
         fix="Divide by a total over all eigenvalues, which does not change with k.",
         model=partial(
             mds, finish=_reporting("fit", lambda values, k: root(values[:k]) ** 2 / (root(values[:k]) ** 2).sum())
+        ),
+    ),
+    Fault(
+        id="share-without-last",
+        operation="classical",
+        title="the total behind the share explained leaves out the last eigenvalue",
+        fix="Sum over all n eigenvalues: the last is not zero unless the table is Euclidean.",
+        model=partial(
+            mds, finish=_reporting("fit", lambda values, k: (root(values[:k]) ** 2).sum() / abs(values[:-1]).sum())
         ),
     ),
     Fault(

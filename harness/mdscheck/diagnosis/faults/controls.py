@@ -1,18 +1,25 @@
 """Signs found by asking the target again with one thing changed. Each returns its evidence in words, or None."""
 
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
+from typing import get_args
 
 import numpy as np
+from msgspec import structs
 
 from mdscheck.cases.expressions import binary_exponent
+from mdscheck.diagnosis.probing import scaled
 from mdscheck.diagnosis.symptoms import Lab, Symptom
+from mdscheck.judging.trial import Trial, judge_reply
 from mdscheck.operations.arrays import as_float, columns
-from mdscheck.operations.gram.problem import GramProblem
+from mdscheck.operations.gram.problem import GramProblem, MapProblem
 from mdscheck.operations.problem import ORDINARY_RANGE
 from mdscheck.operations.rules import ACCURACY, ANSWERS, UNITS
 from mdscheck.operations.stress.problem import StressProblem
 from mdscheck.operations.stress.rules import STRESS
-from mdscheck.protocol.messages import Answer, Reply
+from mdscheck.protocol.messages import Answer, Reply, Unrecorded
 
 _SEARCHED = (ANSWERS, STRESS, ACCURACY)
 """The aspects that another input can cure."""
@@ -24,6 +31,14 @@ _NEAR_ONE = 12
 """Within 2^±this, a wrong stress that other units mend is more likely an iteration that stops sooner."""
 _NEIGHBOURS = 4
 """A failure that comes and goes with rounding is not one of scale, so this many scales in a row must fail."""
+_TESTED = 4
+"""How many failures, and how many other shapes, a threshold is tested on."""
+_ODD_FACTORS = (1.1, 1.3, 1.7)
+"""Unlike powers of two, these change the rounding."""
+_FAR_UNITS = 90
+"""At 2^±this, any absolute tolerance has long been passed, and nothing overflows."""
+_REJUDGED = 40
+"""How many failures, and how many passes, are judged again under another declaration."""
 _FAR = 16
 """Points are far from the origin when that is this many times their spread away."""
 
@@ -74,6 +89,45 @@ def other_units(symptom: Symptom, lab: Lab) -> str | None:
     return f"Right at scale {_scale(symptom, good)}, wrong at {_scale(symptom, bad)}: {cause} is the likely cause."
 
 
+def threshold_holds(explained: Sequence[Symptom], passes: Sequence[Trial], lab: Lab) -> bool:
+    """The units decide, and not the rounding that comes with them, and they do so for other shapes too."""
+    searched = [one for one in explained if one.aspect is not UNITS and not one.fatal][:_TESTED]
+    # A target that no longer answers can refute nothing.
+    if not searched or isinstance(lab.ask(searched[0].problem), Unrecorded):
+        return True
+    ways = [way for symptom in searched if (way := _way_out(symptom, lab))]
+    if 2 * len(ways) <= len(searched):
+        return False
+    first = searched[0]
+    shapes = [trial.problem for trial in passes if trial.problem.n > 2 and trial.problem.main.any()]
+    shapes = shapes[:: max(1, len(shapes) // _TESTED)][:_TESTED]
+    far = [shape.rescaled(-ways[0] * _FAR_UNITS - shape.magnitude) for shape in shapes]
+    # Overflow sets in further out still, and needs no proof.
+    beyond = abs(first.problem.magnitude) > _FAR_UNITS
+    return beyond or not far or 2 * sum(lab.cures(first, shape) for shape in far) < len(far)
+
+
+def _way_out(symptom: Symptom, lab: Lab) -> int:
+    """1 if larger units cure a failure however they round, −1 if smaller ones do, and otherwise 0."""
+    problem = symptom.problem
+    if isinstance(problem, GramProblem) and not isinstance(symptom.reply, Answer) and _has_ordinary_axes(problem):
+        # No cut-off is near, so other units can only have turned rounding noise into an axis.
+        return 0
+    if more_axes_when_large(symptom, lab):
+        return 1
+    for shift in (size - problem.magnitude for size in _OTHER_UNITS):
+        if shift and all(lab.cures(symptom, scaled(problem, 2.0**shift * odd)) for odd in _ODD_FACTORS):
+            way = 1 if shift > 0 else -1
+            return 0 if any(lab.cures(symptom, scaled(problem, odd**-way)) for odd in _ODD_FACTORS) else way
+    return 0
+
+
+def _has_ordinary_axes(problem: MapProblem) -> bool:
+    values = problem.truth.spectrum().values
+    lengths = problem.truth.in_units(values[values > problem.tolerance.negligible])
+    return bool(lengths.size and (abs(np.log2(lengths)) < _NEAR_ONE).all())
+
+
 def _scale(symptom: Symptom, shift: int) -> str:
     """The scale of the failing call, times 2^shift."""
     plan = symptom.whole.plan
@@ -116,3 +170,17 @@ def afresh(symptom: Symptom, lab: Lab) -> str | None:
     lab.session.close()
     cured = lab.cures(symptom, symptom.problem, symptom.trial.plan.layout)
     return "A newly started target gets the same input right." if cured else None
+
+
+def one_declaration_fits(explained: Sequence[Symptom], passes: Sequence[Trial], lab: Lab) -> bool:
+    """Some other declaration makes all these answers right, and none wrong that is right now."""
+    declared, rule = explained[0].problem.conventions, explained[0].rule
+    types = {field.name: field.type for field in structs.fields(declared)}
+    names = [name for name, held in declared.held_by.items() if rule.name in held]
+    trials = [*(symptom.trial for symptom in explained[:: max(1, len(explained) // _REJUDGED)]), *passes[:_REJUDGED]]
+    for values in itertools.product(*(get_args(types[name]) or (False, True) for name in names)):
+        other = structs.replace(declared, **dict(zip(names, values, strict=True)))
+        rulings = (judge_reply(replace(trial.problem, conventions=other), trial.replies[0]) for trial in trials)
+        if not any(one.rule is rule and one.status == "fail" for some in rulings for one in some):
+            return True
+    return False

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from mdscheck.diagnosis.symptoms import Sign
+from mdscheck.diagnosis.symptoms import Sign, Test
 from mdscheck.protocol import host
 from mdscheck.protocol.messages import Reply, Request, read_reply
 from mdscheck.report import Reason
@@ -20,6 +20,10 @@ class Fault:
     Where that cannot be expected, because rounding or a constant decides, ``sign`` looks for other
     evidence, in place of that test or, if ``either``, besides it. A ``general`` fault's sign applies
     to every operation. One that ``wanders`` strikes other inputs on other machines.
+
+    A fault is named only if it ``survives`` that test, where it has one. ``declarable`` is the convention by
+    which a target can own up to it. Once it is named, it also ``absorbs`` the symptoms of the fault with that id,
+    which it brings about.
     """
 
     id: str
@@ -28,6 +32,9 @@ class Fault:
     fix: str
     model: Callable[..., Any]
     sign: Sign | None = None
+    survives: Test | None = None
+    declarable: str = ""
+    absorbs: str = ""
     general: bool = False
     either: bool = False
     wanders: bool = False

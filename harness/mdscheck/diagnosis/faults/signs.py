@@ -3,7 +3,7 @@
 Each is a `Sign`: it returns its evidence in words, or None. The thresholds only choose what to name.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -12,14 +12,16 @@ import numpy as np
 
 from mdscheck.diagnosis.faults.controls import more_axes_when_large
 from mdscheck.diagnosis.symptoms import Lab, Sign, Symptom
+from mdscheck.judging.trial import Trial
 from mdscheck.operations import rules
 from mdscheck.operations.arrays import columns
 from mdscheck.operations.classical import CLEARLY
 from mdscheck.operations.gram.problem import GramProblem, MapProblem
-from mdscheck.operations.gram.rules import RANK, SPECTRUM, SUBSPACE
+from mdscheck.operations.gram.rules import EIGENVALUES, RANK, SPECTRUM, SUBSPACE
+from mdscheck.operations.isomap import DISCONNECTED
 from mdscheck.operations.rulings import failed
 from mdscheck.protocol.messages import Answer, Crash, Refusal
-from mdscheck.report import Freedom
+from mdscheck.report import Freedom, Reason
 from mdsref.bounds import Doubles, norm, row_blocks
 from mdsref.numbers import Array
 
@@ -33,6 +35,8 @@ _FAR_MORE = 1e3
 """One error is out of all proportion to another when it is this many times larger."""
 _MOST_STRETCH = 1e30
 """A map that is off by a larger factor has overflowed or underflowed, and was not merely stretched."""
+_SAME_FACTOR, _MOST = 0.01, 0.9
+"""Factors are the same if they agree to 1%. Single-precision cases blur a factor near 1, so most must, not all."""
 _MOST_DECIMALS = 10
 """Beyond this, a coordinate near 1,000 has hardly more decimals to lose."""
 _SINGLE_SLACK = 2.0**-10
@@ -51,14 +55,15 @@ def _once(function: Callable[[Symptom], T]) -> Callable[[Symptom], T]:
     return remembered
 
 
-def _map(symptom: Symptom) -> tuple[MapProblem, Array] | None:
+def given_map(symptom: Symptom) -> tuple[MapProblem, Array] | None:
+    """The problem and the target's map, if the symptom is about a classical map of a permitted shape."""
     problem, answer = symptom.problem, symptom.trial.answer
     if answer is None or not isinstance(problem, GramProblem) or symptom.aspect is not rules.ANSWERS:
         return None
     return problem, columns(answer.values["Y"])
 
 
-def _right(problem: MapProblem, Y: Doubles, k: int | None = None, slack: float = 0.0) -> bool:
+def is_right(problem: MapProblem, Y: Doubles, k: int | None = None, slack: float = 0.0) -> bool:
     """Whether Y is right, as a map with k axes if that is given, and with this much more slack."""
     asked = problem.allowing(replace(problem.slack, whole=problem.slack.whole + slack))
     asked = asked if k is None else asked.variant({"k": k})
@@ -66,26 +71,42 @@ def _right(problem: MapProblem, Y: Doubles, k: int | None = None, slack: float =
 
 
 @_once
-def _map_is_wrong(symptom: Symptom) -> tuple[MapProblem, Doubles] | None:
-    found = _map(symptom)
+def wrong_map(symptom: Symptom) -> tuple[MapProblem, Doubles] | None:
+    """The same, if the map is real, finite and wrong."""
+    found = given_map(symptom)
     real = found and found[1].dtype.kind == "f" and np.isfinite(found[1]).all()
-    return found if found and real and not _right(*found) else None
+    return found if found and real and not is_right(*found) else None
 
 
 def nan_for_zero(symptom: Symptom, lab: Lab) -> str | None:
     """The map is right once NaN is read as 0."""
-    found = _map(symptom)
+    found = given_map(symptom)
     if not found or found[1].dtype.kind == "c":
         return None
     problem, Y = found
-    if np.isnan(Y).any() and (~np.isnan(Y)).any() and _right(problem, np.where(np.isnan(Y), 0, Y)):
+    if np.isnan(Y).any() and (~np.isnan(Y)).any() and is_right(problem, np.where(np.isnan(Y), 0, Y)):
         return "NaN stands only in columns whose eigenvalue is not positive. With zeros there the map is right."
+    return None
+
+
+def nan_for_dominant(symptom: Symptom, lab: Lab) -> str | None:
+    """NaN stands where the eigenvalues that are largest in size are negative, and the other columns are right."""
+    found = given_map(symptom)
+    if not found or found[1].dtype.kind == "c":
+        return None
+    (problem, Y), values = found, found[0].truth.spectrum().values
+    lost, negligible = np.isnan(Y).all(axis=0), problem.tolerance.negligible
+    edge = np.sort(abs(values))[::-1][: problem.k][-1]
+    surely, possibly = (values < -edge - negligible).sum(), (values <= negligible - edge).sum()
+    kept = int((~lost).sum())
+    if lost.any() and surely <= lost.sum() <= possibly and (not kept or is_right(problem, Y[:, ~lost], kept)):
+        return "There is a column of NaN for each negative eigenvalue among the k that are largest in size."
     return None
 
 
 def unit_columns(symptom: Symptom, lab: Lab) -> str | None:
     """The columns have length 1, and the right ones do not."""
-    if not (found := _map_is_wrong(symptom)):
+    if not (found := wrong_map(symptom)):
         return None
     lengths = np.linalg.norm(found[1], axis=0)
     true = np.ldexp(np.linalg.norm(found[0].truth.coordinates(), axis=0), found[0].truth.shift)[: len(lengths)]
@@ -97,22 +118,22 @@ def unit_columns(symptom: Symptom, lab: Lab) -> str | None:
 
 
 @_once
-def _stretch(symptom: Symptom) -> float | None:
+def stretch(symptom: Symptom) -> float | None:
     """The factor by which the map is too large, if that is all that is wrong with it."""
-    if not (found := _map_is_wrong(symptom)) or not found[1].any():
+    if not (found := wrong_map(symptom)) or not found[1].any():
         return None
     problem, Y = found
     factor = norm(np.ldexp(Y, -problem.truth.shift)) / (norm(problem.truth.coordinates()) or 1)
     if not 1 / _MOST_STRETCH < factor < _MOST_STRETCH:
         return None
-    return factor if _right(problem, Y / factor, slack=2 * problem.slack.whole / factor) else None
+    return factor if is_right(problem, Y / factor, slack=2 * problem.slack.whole / factor) else None
 
 
 def stretched_by(factor: Callable[[int], float]) -> Sign:
     """The sign that the map is right but for one particular ``factor``, which is a function of n."""
 
     def sign(symptom: Symptom, lab: Lab) -> str | None:
-        found, n = _stretch(symptom), symptom.problem.n
+        found, n = stretch(symptom), symptom.problem.n
         # Far less than the 1/(2n) by which √n and √(n − 1) differ.
         same = found and factor(n) != 1 and abs(found / factor(n) - 1) < 0.1 / n**1.5 + CLEARLY
         return f"Divided by {found:.6g}, the map is right." if same else None
@@ -122,14 +143,17 @@ def stretched_by(factor: Callable[[int], float]) -> Sign:
 
 def stretched(symptom: Symptom, lab: Lab) -> str | None:
     """The map is right but for any one factor."""
-    found = _stretch(symptom)
-    # With one axis, or tied ones, almost any wrong scaling of the eigenvalues looks like this.
-    telling = (
-        found
-        and isinstance(symptom.problem, GramProblem)
-        and (lab.session is None or abs(found - 1) < 1e-3 or _has_shape(symptom.problem))
-    )
-    return f"Divided by {found:.15g}, the map is right." if found and telling else None
+    found = stretch(symptom)
+    return f"Divided by {found:.15g}, the map is right." if found else None
+
+
+def one_factor(explained: Sequence[Symptom], passes: Sequence[Trial], lab: Lab) -> bool:
+    """The maps are all off by the same factor. With one axis, or tied ones, any wrong scaling looks like a factor."""
+    excess = [(stretch(symptom) or 1) - 1 for symptom in explained]
+    usual = float(np.median(excess))
+    same = np.isclose(excess, usual, rtol=0, atol=_SAME_FACTOR * min(abs(usual), 1 + usual))
+    shaped = (isinstance(one.problem, GramProblem) and _has_shape(one.problem) for one in explained)
+    return bool(same.mean() > _MOST) and (lab.session is None or abs(usual) < _SHORT or any(shaped))
 
 
 def _has_shape(problem: MapProblem) -> bool:
@@ -138,28 +162,29 @@ def _has_shape(problem: MapProblem) -> bool:
     return bool(((values > 0.01 * values[0]) & (values < 0.9 * values[0])).any())
 
 
-def _nearly_tied_at_cut(problem: MapProblem) -> bool:
+def nearly_tied_at_cut(problem: MapProblem) -> bool:
+    """Whether eigenvalues k and k + 1 are too close for the right map to be one map."""
     gap = CLEARLY * problem.truth.leading().values[0]
     return problem.truth.tie(gap=gap, floor=problem.tolerance.negligible) is Freedom.TIE_AT_CUT
 
 
 def off_centre(symptom: Symptom, lab: Lab) -> str | None:
     """The map is right once it is centred."""
-    found = _map_is_wrong(symptom)
-    cured = found and _right(found[0], found[1] - found[1].mean(axis=0))
+    found = wrong_map(symptom)
+    cured = found and is_right(found[0], found[1] - found[1].mean(axis=0))
     return "Moved so that its centroid is at the origin, the map is right." if cured else None
 
 
 def rows_reordered(symptom: Symptom, lab: Lab) -> str | None:
     """The map is right once its rows are matched by their distance from the origin."""
-    if not (found := _map_is_wrong(symptom)) or _nearly_tied_at_cut(found[0]):
+    if not (found := wrong_map(symptom)) or nearly_tied_at_cut(found[0]):
         return None
     problem, Y = found
     have, want = (np.linalg.norm(Z, axis=1) for Z in (np.ldexp(Y, -problem.truth.shift), problem.truth.coordinates()))
     restored = np.empty_like(Y)
     restored[np.argsort(want)] = Y[np.argsort(have)]
     moved = int((restored != Y).any(axis=1).sum())
-    return f"With {moved} rows moved, the map is right." if _right(problem, restored) else None
+    return f"With {moved} rows moved, the map is right." if is_right(problem, restored) else None
 
 
 def other_axes(symptom: Symptom, lab: Lab) -> str | None:
@@ -167,7 +192,7 @@ def other_axes(symptom: Symptom, lab: Lab) -> str | None:
     statuses = {ruling.rule: ruling.status for ruling in symptom.trial.rulings}
     if (statuses.get(SPECTRUM), statuses.get(SUBSPACE)) != ("fail", "pass"):
         return None
-    if not (found := _map_is_wrong(symptom)):
+    if not (found := wrong_map(symptom)):
         return None
     problem, known = found[0], found[0].truth.spectrum()
     kept = np.linalg.svd(np.ldexp(found[1], -problem.truth.shift), compute_uv=False) ** 2
@@ -180,7 +205,7 @@ def negative_axis(symptom: Symptom, lab: Lab) -> str | None:
 
     This is for such solvers and for very large tables, which no exact model matches.
     """
-    if not (found := _map_is_wrong(symptom)) or not found[1].size:
+    if not (found := wrong_map(symptom)) or not found[1].size:
         return None
     problem, values = found[0], found[0].truth.spectrum().values
     U, lengths, _ = np.linalg.svd(np.ldexp(found[1], -problem.truth.shift), full_matrices=False)
@@ -202,7 +227,7 @@ def skewed(symptom: Symptom, lab: Lab) -> str | None:
     answer = symptom.trial.answer
     if answer and symptom.aspect is rules.ANSWERS and any(value.dtype.kind == "c" for value in answer.values.values()):
         return "The answer holds complex numbers, which a solver for symmetric matrices never gives."
-    if not (found := _map_is_wrong(symptom)):
+    if not (found := wrong_map(symptom)):
         return None
     problem = found[0]
     Y = np.ldexp(found[1], -problem.truth.shift)
@@ -226,11 +251,11 @@ def lost_ties(symptom: Symptom, lab: Lab) -> str | None:
         return None
     known = problem.truth.spectrum()
     tied = int((abs(known.values - known.values[problem.k - 1]) <= _EQUAL * known.values[0]).sum())
-    if not _nearly_tied_at_cut(problem) or tied < 3:
+    if not nearly_tied_at_cut(problem) or tied < 3:
         return None
-    if found := _map(symptom):
+    if found := given_map(symptom):
         count = found[1].shape[1]
-        if 0 < count < problem.k and _right(problem, found[1], count):
+        if 0 < count < problem.k and is_right(problem, found[1], count):
             return f"Only {count} of {problem.k} columns come back, out of {tied} tied eigenvalues. Those are right."
     # With no pair at all, the library usually trips over the empty result.
     empty = isinstance(symptom.reply, Crash | Refusal) or (found and not found[1].shape[1])
@@ -241,14 +266,14 @@ def lost_ties(symptom: Symptom, lab: Lab) -> str | None:
 
 def short_axes_dropped(symptom: Symptom, lab: Lab) -> str | None:
     """Only short axes are missing, and larger units do not bring them back."""
-    if not (found := _map_is_wrong(symptom)):
+    if not (found := wrong_map(symptom)):
         return None
     (problem, Y), values = found, found[0].truth.spectrum().values
     kept = int(Y.any(axis=0).sum())
     if (
         not 0 < kept < min(problem.k, problem.n)
         or values[kept] > _SHORT * values[0]
-        or not _right(problem, Y[:, :kept], kept)
+        or not is_right(problem, Y[:, :kept], kept)
     ):
         return None
     if more_axes_when_large(symptom, lab):
@@ -258,30 +283,30 @@ def short_axes_dropped(symptom: Symptom, lab: Lab) -> str | None:
 
 def single_precision(symptom: Symptom, lab: Lab) -> str | None:
     """The coordinates lie on the grid of float32."""
-    if not (found := _map_is_wrong(symptom)):
+    if not (found := wrong_map(symptom)):
         return None
     problem, Y = found
-    if Y.any() and (Y.astype(np.float32) == Y).all() and _right(problem, Y, slack=_SINGLE_SLACK * norm(Y)):
+    if Y.any() and (Y.astype(np.float32) == Y).all() and is_right(problem, Y, slack=_SINGLE_SLACK * norm(Y)):
         return "Every coordinate is a single-precision number, and the map is right to a few digits."
     return None
 
 
 def few_digits(symptom: Symptom, lab: Lab) -> str | None:
     """The coordinates have few decimals."""
-    if not (found := _map_is_wrong(symptom)):
+    if not (found := wrong_map(symptom)):
         return None
     problem, Y = found
     if problem.slack.whole or not Y.any() or abs(Y).max() > _FAR_MORE:
         return None
     decimals = next((places for places in range(_MOST_DECIMALS + 1) if (Y.round(places) == Y).all()), 0)
-    if decimals > 1 and _right(problem, Y, slack=0.5 * 10.0**-decimals * Y.size**0.5):
+    if decimals > 1 and is_right(problem, Y, slack=0.5 * 10.0**-decimals * Y.size**0.5):
         return f"Every coordinate has at most {decimals} decimals, and the map is right to that many."
     return None
 
 
 def stopped_early(symptom: Symptom, lab: Lab) -> str | None:
     """An unconverged axis has its Rayleigh quotient as its squared length, and is no eigenvector."""
-    if not (found := _map_is_wrong(symptom)):
+    if not (found := wrong_map(symptom)):
         return None
     problem, known = found[0], found[0].truth.spectrum()
     Y = np.ldexp(found[1], -problem.truth.shift)
@@ -291,14 +316,16 @@ def stopped_early(symptom: Symptom, lab: Lab) -> str | None:
     BY = problem.truth.gram.B @ Y
     residual = norm(BY - Y * squares) / squares[0] ** 1.5
     consistent = abs((Y * BY).sum(axis=0) - squares**2).max() <= problem.tolerance.negligible * squares[0]
-    if consistent and residual * squares[0] > problem.tolerance.negligible:
+    # An iterate lies in the range of B, so it is centred. Axes with some rows zeroed can be consistent too.
+    centred = norm(Y.mean(axis=0)) <= CLEARLY * norm(Y)
+    if consistent and centred and residual * squares[0] > problem.tolerance.negligible:
         return f"Each axis is scaled by its own Rayleigh quotient, yet the residual is {residual:.2g} λ₁."
     return None
 
 
 def stress_minimum(symptom: Symptom, lab: Lab) -> str | None:
     """A SMACOF step moves the map ten times less than it moves the classical one."""
-    if not (found := _map_is_wrong(symptom)):
+    if not (found := wrong_map(symptom)):
         return None
     problem = found[0]
     D, Y = np.ldexp(problem.truth.table, -problem.truth.shift), np.ldexp(found[1], -problem.truth.shift)
@@ -332,10 +359,32 @@ def degenerate_refused(symptom: Symptom, lab: Lab) -> str | None:
 
 def rank_too_high(symptom: Symptom, lab: Lab) -> str | None:
     """The reported rank counts eigenvalues that are zero within rounding."""
-    found = _map(symptom)
+    found = given_map(symptom)
     if not found or symptom.rule is not RANK or not isinstance(symptom.reply, Answer):
         return None
     known = found[0].truth.spectrum()
     negligible, rank = found[0].tolerance.negligible, symptom.reply.values["rank"].real.sum()
     extra = (known.values > negligible).sum() < rank <= (known.values > -negligible).sum()
     return "The eigenvalues that it counts in excess are zero within rounding." if extra else None
+
+
+def last_eigenvalue_dropped(symptom: Symptom, lab: Lab) -> str | None:
+    """All eigenvalues but one are listed, and the one left out is negative."""
+    found = given_map(symptom)
+    if not found or symptom.rule is not EIGENVALUES or not isinstance(symptom.reply, Answer):
+        return None
+    problem, true = found[0], found[0].truth.spectrum().values
+    listed = np.ldexp(symptom.reply.values["eigenvalues"].real.ravel(), -2 * problem.truth.shift)
+    negligible = problem.tolerance.negligible
+    if len(listed) != len(true) - 1 or true[-1] >= -negligible or abs(listed - true[:-1]).max() > negligible:
+        return None
+    return f"The list holds a zero eigenvalue, and lacks {problem.truth.listed(true[-1:])}."
+
+
+def disconnected_mishandled(symptom: Symptom, lab: Lab) -> str | None:
+    """A disconnected graph gets too few rows, or NaN."""
+    if symptom.rule is not DISCONNECTED:
+        return None
+    marks = {Reason.MISSHAPEN: "lacks rows", Reason.NOT_FINITE: "is not finite"}
+    mark = symptom.reason and marks.get(symptom.reason)
+    return f"The neighbour graph is disconnected, and the map {mark}." if mark else None

@@ -166,7 +166,7 @@ class GramProblem(Problem[Declared]):
 
     @override
     def picture(self, answer: Answer | None) -> Picture:
-        truth, caption = self.truth, "The first two axes of the true map."
+        truth, caption = self.truth, "The true map."
         if self.freedom() is Freedom.TIE_AT_CUT:
             caption += " A tie crosses the cut, so other maps are right too."
         D, Y = shifted(truth.table, truth.shift), self.scaled_map(answer) if answer else None

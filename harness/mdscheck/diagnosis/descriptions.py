@@ -1,0 +1,194 @@
+"""What can be said of any failure, with a known cause or without: when it happens, how, and on how small an input."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from mdscheck.diagnosis import relations
+from mdscheck.diagnosis.probing import Prober
+from mdscheck.diagnosis.regions import Region, Survey
+from mdscheck.diagnosis.search import Cause, Diagnosis, recogniser, unexplained
+from mdscheck.diagnosis.shrinking import clearest, shrunk
+from mdscheck.diagnosis.symptoms import Lab, Symptom
+from mdscheck.diagnosis.traits import Traits, traits
+from mdscheck.report import Reason, Result, smallness
+
+_INSPECTED = 2
+"""How many failures of a finding show whether its cause leaves a mark that new inputs must bear too."""
+_LISTED_DEFECTS = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    """One finding. ``variant`` tells apart those that share a cause's id, and ``example`` is the simplest failure.
+
+    ``among`` is the number of cases that meet the rule in ``when``, less those that fail for another cause.
+    """
+
+    cause: Cause
+    symptoms: list[Symptom]
+    example: Symptom
+    variant: str = ""
+    when: str = ""
+    among: int = 0
+    how: str = ""
+
+
+class Describer:
+    """Describes the failures of one operation.
+
+    ``results`` are all its cases, and ``measure`` gives the traits of a valid one by its id.
+    The target is asked through
+    ``lab``, for at most so many ``seconds`` for each finding.
+    """
+
+    def __init__(self, results: Sequence[Result], measure: Callable[[str], Traits], lab: Lab, seconds: float) -> None:
+        self._measure, self._lab, self._seconds = measure, lab, seconds
+        self._sizes = {result.case: smallness(result) for result in results}
+        self._traits = cache(lambda symptom: traits(symptom.plan))
+        self._bears = recogniser(results[0].operation)
+        # A case that says nothing about a MUST, as one of extreme size, is no pass.
+        self._passes = [
+            result
+            for result in results
+            if result.judged and not result.failures("MUST") and any(c.level == "MUST" for c in result.checks)
+        ]
+
+    def described(self, diagnosis: Diagnosis) -> list[Description]:
+        """The findings. It raises nothing: what cannot be described keeps its cause and its smallest case."""
+        with contextlib.suppress(Exception):
+            diagnosis = self._without_coincidences(diagnosis)
+        named = [cause.id for cause, _ in diagnosis if cause.known]
+        found = []
+        for cause, group in diagnosis:
+            described = [Description(cause=cause, symptoms=group, example=group[0])]
+            with contextlib.suppress(Exception):
+                described = list(self._describe(cause, group, named))
+            found += described
+        return found
+
+    def _smallest_first(self, failures: Iterable[Symptom]) -> list[Symptom]:
+        return sorted(failures, key=lambda symptom: (self._sizes[symptom.whole.plan.id], symptom.rule.name))
+
+    def _passing(self, group: Sequence[Symptom]) -> list[Traits]:
+        failed = {ruling.rule.name for symptom in group for ruling in symptom.cited}
+        clear = (one for one in self._passes if not any(check.rule in failed for check in one.failures()))
+        return [self._measure(result.case) for result in clear]
+
+    def _survey(self, group: Sequence[Symptom]) -> Survey:
+        return Survey([self._traits(symptom) for symptom in group], self._passing(group))
+
+    def _without_coincidences(self, diagnosis: Diagnosis) -> Diagnosis:
+        """Withdraw each cause that explains only a few of many similar failures, and regroup what is unexplained."""
+        binding = [(cause, group) for cause, group in diagnosis if group[0].rule.level == "MUST"]
+        unknown = [symptom for cause, group in binding if not cause.known for symptom in group]
+        refuted = [pair for pair in binding if pair[0].known and self._is_coincidence(pair[1], unknown)]
+        if not refuted:
+            return diagnosis
+        freed = {*unknown, *(symptom for _, group in refuted for symptom in group)}
+        regrouped = unexplained(self._smallest_first(freed))
+        return self._without_coincidences([pair for pair in diagnosis if pair[1][0] not in freed] + regrouped)
+
+    def _is_coincidence(self, explained: list[Symptom], unknown: list[Symptom]) -> bool:
+        kinds = {symptom.kind for symptom in explained}
+        similar = [symptom for symptom in unknown if symptom.kind in kinds]
+        if len(similar) <= len(explained):
+            return False
+        own = self._survey(explained).region()
+        if sum(own.holds(self._traits(symptom)) for symptom in similar) > len(explained):
+            return True
+        theirs = self._survey(similar).region()
+        inside = sum(theirs.holds(self._traits(symptom)) for symptom in explained)
+        return theirs.fail > theirs.pass_ and 2 * inside > len(explained)
+
+    def _describe(self, cause: Cause, group: list[Symptom], named: Sequence[str]) -> Iterator[Description]:
+        if group[0].problem.defect:
+            yield Description(cause=cause, symptoms=group, example=group[0], when=_defects(group))
+            return
+        if group[0].rule.level == "SHOULD":
+            region = self._survey(group).region()
+            among = len({symptom.whole for symptom in group}) + region.pass_
+            yield Description(cause=cause, symptoms=group, example=clearest(group)[0], when=str(region), among=among)
+            return
+        parts = self._parts(group)
+        apart = len(parts) > 1 and not cause.known and not set.intersection(*(set(region.keys) for region in parts))
+        if not apart:
+            yield self._finding(cause, parts, [], named)
+            return
+        for place, (region, part) in enumerate(parts.items()):
+            others = [other for other in parts if other is not region]
+            variant = "".join(f"+{key}" for key in region.keys) if place else ""
+            yield replace(self._finding(unexplained(part)[0][0], {region: part}, others, named), variant=variant)
+
+    def _parts(self, group: list[Symptom]) -> dict[Region, list[Symptom]]:
+        """The failures under one rule or two, the larger part first."""
+        survey = self._survey(group)
+        if not (first := survey.halves()):
+            return {survey.region(): group}
+        halves = [[one for one, side in zip(group, first, strict=True) if side is wanted] for wanted in (True, False)]
+        return {self._survey(half).region(): half for half in sorted(halves, key=len, reverse=True)}
+
+    def _finding(
+        self, cause: Cause, parts: Mapping[Region, list[Symptom]], others: Sequence[Region], named: Sequence[str]
+    ) -> Description:
+        group = self._smallest_first(symptom for part in parts.values() for symptom in part)
+
+        def prober(beside: Sequence[Region]) -> Prober:
+            return Prober(self._lab, self._likeness(cause, group, beside, named), self._seconds)
+
+        probers = {region: prober([*others, *(other for other in parts if other is not region)]) for region in parts}
+        main, largest = next(iter(parts.items()))
+        relation, holding = relations.commonest(largest) or (None, largest)
+        starts = [one for one in clearest(largest)[: len(holding)] if relation and relation(one)] or holding
+        example = shrunk(starts, probers[main], lambda symptom: not relation or bool(relation(symptom)))
+        probers[main].explore(example)
+        passes = self._passing(group)
+        regions = [self._tested(part, passes, probers[region]) for region, part in parts.items()]
+        inside = sum(any(region.holds(one) for region in regions) for one in passes)
+        return Description(
+            cause=cause,
+            symptoms=group,
+            example=example,
+            when="; or ".join(map(str, regions)),
+            among=len({symptom.whole for symptom in group}) + inside,
+            how=(relation and relation(example)) or relations.simplest(example),
+        )
+
+    def _tested(self, part: list[Symptom], passes: list[Traits], prober: Prober) -> Region:
+        """The rule for these failures, once the target has been asked about inputs that could refute or refine it."""
+        known = [(symptom, self._traits(symptom)) for symptom in part]
+
+        def survey() -> Survey:
+            return Survey([*(measured for _, measured in known), *prober.failures], passes + prober.passes)
+
+        prober.renew()
+        prober.explore(part[len(part) // 2])
+        explored = survey()
+        prober.sharpen(explored.region(), explored, known)
+        return survey().region()
+
+    def _likeness(
+        self, cause: Cause, group: list[Symptom], beside: Sequence[Region], named: Sequence[str]
+    ) -> Callable[[Symptom], bool]:
+        """Whether a failure of some new input belongs to this finding, and not to another."""
+        kinds = {symptom.kind for symptom in group}
+        unmarked = {symptom.kind for symptom in clearest(group)[:_INSPECTED] if not self._bears(cause.id, symptom)}
+        marked = {symptom.kind for symptom in clearest(group)[:_INSPECTED]} - unmarked
+
+        def alike(symptom: Symptom) -> bool:
+            if symptom.kind not in kinds or symptom.reason is Reason.UNRECORDED:
+                return False
+            if any(region.holds(self._traits(symptom)) for region in beside):
+                return False
+            if symptom.kind in marked:
+                return self._bears(cause.id, symptom)
+            return not any(self._bears(other, symptom) for other in named if other != cause.id)
+
+        return alike
+
+
+def _defects(group: Sequence[Symptom]) -> str:
+    defects = list(dict.fromkeys(symptom.problem.defect or "" for symptom in group))
+    more = ["others"] if len(defects) > _LISTED_DEFECTS else []
+    return f"invalid input: {'; '.join(defects[:_LISTED_DEFECTS] + more)}"

@@ -1,0 +1,215 @@
+"""The simplest rule on the input that holds for all of some failures, and for few cases that pass."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import ROUND_CEILING, Decimal
+from functools import reduce
+from itertools import combinations
+from operator import and_
+
+import numpy as np
+
+from mdscheck.diagnosis.traits import N, Trait, Traits
+from mdsref.numbers import Array
+
+_MOST_CONDITIONS = 3
+"""A longer rule is no longer simple, and is likely to fit by luck."""
+_SHORTLIST = 12
+"""How many conditions are tried in combination: those that exclude the most passes."""
+_PRICE = 2.5
+"""What a condition must gain in log-likelihood. Luck gives about 1, and a rule without exceptions gains this too."""
+_PRICE_SHARE = 0.08
+"""With many failures a condition must also earn this share of what a perfect rule would."""
+_DEARER = {"flag": 1.0, "count": 1.2, "amount": 1.5}
+"""A bound that is read off the failures fits them by luck more easily than a flag does."""
+_PLAINER = 0.02
+"""Decides between rules that are equally good, for the one whose traits come first."""
+_NEARLY_ALL = 0.9
+_MARGIN = 1e-9
+"""Amounts whose logarithms are this close differ only by rounding."""
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A trait is at least ``bound`` if ``side`` is 1, and at most ``bound`` if it is −1."""
+
+    trait: Trait
+    side: int
+    bound: float
+
+    def holds(self, traits: Traits) -> bool:
+        """Whether an input with these traits meets it."""
+        return self.side * (traits.get(self.trait, math.nan) - self.bound) >= 0
+
+    def __str__(self) -> str:
+        trait, above = self.trait, self.side > 0
+        if trait.kind == "flag":
+            return trait.name if above else trait.otherwise
+        if trait.kind == "amount":
+            return f"{trait.name} {'≥' if above else '≤'} {_amount(self.bound)}"
+        if above and trait is N:
+            return f"n > {self.bound - 1:.0f}"
+        return f"{trait.name} {'≥' if above else '≤'} {self.bound:.0f}"
+
+
+def _amount(logarithm: float) -> str:
+    value = Decimal(f"{Decimal(10) ** Decimal(logarithm):.5e}").normalize()
+    return f"{value:f}" if -4 < logarithm < 5 else f"{value:e}".replace("e+", "e")
+
+
+@dataclass(frozen=True)
+class Region:
+    """The inputs that meet all the ``conditions``. Of those tried, so many ``fail`` and so many ``pass_``."""
+
+    conditions: tuple[Condition, ...]
+    fail: int
+    pass_: int
+    score: float
+
+    def holds(self, traits: Traits) -> bool:
+        """Whether an input with these traits lies in it."""
+        return all(condition.holds(traits) for condition in self.conditions)
+
+    @property
+    def nearly_exact(self) -> bool:
+        """Whether nearly all its inputs fail."""
+        return self.fail >= _NEARLY_ALL * (self.fail + self.pass_)
+
+    @property
+    def keys(self) -> list[str]:
+        """What its conditions are about, without their thresholds."""
+        return sorted({condition.trait.key for condition in self.conditions})
+
+    def __str__(self) -> str:
+        rule = " and ".join(self._phrases())
+        if not self.pass_:
+            return rule or "every input tried"
+        share = "most" if self.fail > self.pass_ else "some"
+        if not rule:
+            return "almost every input" if self.nearly_exact else f"{share} inputs, by no simple rule"
+        return f"{share} inputs with {rule}"
+
+    def _phrases(self) -> list[str]:
+        def phrase(one: Condition) -> str:
+            pinned = replace(one, side=-one.side) in self.conditions or (one.side, one.bound) == (-1, 1)
+            return f"{one.trait.name} = {one.bound:.0f}" if pinned and one.trait.kind == "count" else str(one)
+
+        return list(dict.fromkeys(map(phrase, self.conditions)))
+
+
+class Survey:
+    """The traits of inputs that fail and of inputs that pass, as two tables with a column for each trait."""
+
+    def __init__(self, failures: Sequence[Traits], passes: Sequence[Traits]) -> None:
+        self._traits = list(dict.fromkeys(trait for one in failures for trait in one))
+        self._failures, self._passes = self._table(failures), self._table(passes)
+
+    def _table(self, rows: Sequence[Traits]) -> Array:
+        cells = [[row.get(trait, math.nan) for trait in self._traits] for row in rows]
+        return np.array(cells).reshape(len(rows), len(self._traits))
+
+    def region(self) -> Region:
+        """The best rule for all the failures, with its amounts at round numbers."""
+        best = self._best(self._failures)
+        conditions = list(best.conditions)
+        for place, condition in enumerate(conditions):
+            if condition.trait.kind == "amount":
+                conditions[place] = _rounded(condition, self.nearest_pass(condition, conditions))
+        return replace(best, conditions=tuple(conditions))
+
+    def nearest_pass(self, condition: Condition, conditions: Sequence[Condition]) -> float | None:
+        """The nearest value beyond a condition's bound, among the passes that meet the other ``conditions``."""
+        beyond = ~self._met(condition)
+        for other in conditions:
+            if other != condition:
+                beyond &= self._met(other)
+        values = self._passes[beyond, self._traits.index(condition.trait)]
+        return max(values[np.isfinite(values)].tolist(), key=lambda value: condition.side * value, default=None)
+
+    def halves(self) -> list[bool] | None:
+        """Which failures belong to the first of two rules, if two describe them far better than one."""
+        whole = self._best(self._failures)
+        if not whole.pass_:
+            return None
+        best, top = None, whole.score + 2 * self._price(len(self._failures))
+        for first in self._cuts():
+            parts = [self._best(self._failures[chosen]) for chosen in (first, ~first)]
+            passing = sum(part.pass_ for part in parts)
+            gain = _gain(len(first), passing, len(self._passes))
+            score = gain - self._price(len(first)) * sum(len(part.conditions) for part in parts)
+            if 2 * passing < whole.pass_ and all(part.conditions for part in parts) and score > top:
+                best, top = first.tolist(), score
+        return best
+
+    def _cuts(self) -> Iterator[Array]:
+        """Ways to part the failures: by a flag, or beyond the range of the passes."""
+        seen = set()
+        for trait, failing, passing in zip(self._traits, self._failures.T, self._passes.T, strict=True):
+            known = passing[np.isfinite(passing)]
+            tails = [failing > known.max(initial=-math.inf), failing < known.min(initial=math.inf)]
+            for cut in [failing > 0] if trait.kind == "flag" else tails:
+                if 0 < cut.sum() < len(cut) and cut.tobytes() not in seen:
+                    seen.add(cut.tobytes())
+                    yield cut
+
+    def _met(self, condition: Condition) -> Array:
+        return np.asarray(
+            condition.side * (self._passes[:, self._traits.index(condition.trait)] - condition.bound) >= 0
+        )
+
+    def _price(self, failures: int) -> float:
+        return max(_PRICE, _PRICE_SHARE * _gain(failures, 0, len(self._passes)))
+
+    def _tightest(self, failures: Array) -> Iterator[tuple[Condition, float]]:
+        """Each condition that all these failures meet, and by how much it is less plain than the first."""
+        ends = zip(self._traits, failures.min(axis=0).tolist(), failures.max(axis=0).tolist(), strict=True)
+        for place, (trait, low, high) in enumerate(ends):
+            margin = _MARGIN if trait.kind == "amount" else 0
+            if not math.isnan(low) and (trait.kind != "flag" or low):
+                yield Condition(trait, 1, low - margin), place * _PLAINER
+            if not math.isnan(high) and (trait.kind != "flag" or (not high and trait.otherwise)):
+                yield Condition(trait, -1, high + margin), place * _PLAINER
+
+    def _best(self, failures: Array) -> Region:
+        count, total, price = len(failures), len(self._passes), self._price(len(failures))
+        surcharges = dict(self._tightest(failures))
+        # A set of passes is the bits of an integer, which are quick to intersect and count.
+        members = {one: int.from_bytes(np.packbits(self._met(one)).tobytes()) for one in surcharges}
+        useful = [one for one in members if members[one].bit_count() < total]
+        chosen = sorted(useful, key=lambda one: members[one].bit_count())[:_SHORTLIST]
+        shortlist = [
+            (one, members[one], price * _DEARER[one.trait.kind] + surcharges[one]) for one in useful if one in chosen
+        ]
+        best = Region((), count, total, _gain(count, total, total))
+        # Where nearly everything fails, the few passes are luck unless a rule leaves none of them.
+        allowed = 0 if best.nearly_exact else total
+        for size in range(1, _MOST_CONDITIONS + 1):
+            allowed = min(allowed, best.pass_ // 2)
+            for some in combinations(shortlist, size):
+                conditions, sets, prices = zip(*some, strict=True)
+                passing = reduce(and_, sets).bit_count()
+                score = _gain(count, passing, total) - sum(prices)
+                if score > best.score and passing <= allowed:
+                    best = Region(conditions, count, passing, score)
+        return best
+
+
+def _gain(failures: int, inside: int, passes: int) -> float:
+    """How unlikely it is that all the failures fall by luck in a region with so many of the passes ``inside``."""
+    return failures * math.log((failures + passes) / (failures + inside)) + (0 if inside else _PRICE)
+
+
+def _rounded(condition: Condition, nearest_pass: float | None) -> Condition:
+    """The same condition with the roundest bound that lies between the failures and the nearest pass."""
+    limit = condition.bound - condition.side if nearest_pass is None else nearest_pass + condition.side * _MARGIN
+    edge = Decimal(10) ** Decimal(condition.bound)
+    for digits in range(-1, 5):
+        if digits < 0:
+            bound = float(math.floor(condition.bound) if condition.side > 0 else math.ceil(condition.bound))
+        else:
+            step = Decimal(1).scaleb(edge.adjusted() - digits)
+            bound = float(abs((-condition.side * edge).quantize(step, ROUND_CEILING)).log10())
+        if condition.side * (bound - limit) > 0:
+            return replace(condition, bound=bound)
+    return condition

@@ -1,0 +1,173 @@
+"""The properties of an input by which failing cases can be told from passing ones."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from mdscheck.judging.plan import Plan
+from mdscheck.operations.arrays import normalised
+from mdscheck.operations.gram.problem import GramProblem, MapProblem
+from mdscheck.operations.problem import AnyProblem, SquareProblem
+from mdscheck.operations.rules import EXTREME, NEAR_SYMMETRIC, RANGE
+from mdscheck.report import Freedom
+from mdsref.numbers import Array
+
+_SORTED_UP_TO = 130
+"""Past this n, sorting a table to look for equal entries costs more than judging it."""
+
+
+@dataclass(frozen=True)
+class Trait:
+    """A flag is 0 or 1, a count is a whole number, and an amount is held as its logarithm to base 10.
+
+    ``name`` is a flag's phrase where it holds, and ``otherwise`` where it does not; a flag without one is
+    never cited for its absence. An amount grows with the units of the input to this ``power``.
+    """
+
+    key: str
+    kind: Literal["flag", "count", "amount"]
+    name: str
+    otherwise: str = ""
+    power: int = 0
+
+
+Traits = dict[Trait, float]
+"""Those that apply to one input, the plainest first."""
+
+N = Trait("n", "count", "n")
+_ODD = Trait("parity", "flag", "odd n", "even n")
+_SIZE = Trait("scale", "amount", "largest entry", power=1)
+_INTEGER = Trait("type", "flag", "an integer type")
+_SINGLE = Trait("type", "flag", "the type float32")
+_ZEROS = Trait("zeros", "flag", "only zeros", "a nonzero entry")
+_COINCIDENT = Trait("zeros", "flag", "a zero off the diagonal", "no zero off the diagonal")
+_DIAGONAL = Trait("zeros", "flag", "only zeros off the diagonal")
+_EQUAL = Trait("ties", "flag", "tied entries", "no tied entries")
+_REMOTE = Trait("outlier", "amount", "largest entry / median entry")
+_REPEATED = Trait("ties", "flag", "a repeated point", "no repeated point")
+_COLUMNS = Trait("columns", "count", "columns")
+_WIDE = Trait("columns", "flag", "more columns than rows", "no more columns than rows")
+_OFFSET = Trait("offset", "amount", "largest entry / spread")
+_MIRRORED = Trait("mirror", "flag", "maps of opposite handedness", "maps of the same handedness")
+_RANK = Trait("rank", "count", "rank")
+_BEYOND_RANK = Trait("rank", "flag", "k > rank", "k ≤ rank")
+_BELOW_RANK = Trait("rank", "flag", "k < rank", "k ≥ rank")
+_ALL_AXES = Trait("k", "flag", "k ≥ n", "k < n")
+_AXES = Trait("k", "count", "min(k, rank)")
+_NEGATIVE = Trait("negative", "flag", "a negative eigenvalue", "no negative eigenvalue")
+_NEGATIVE_KEPT = Trait("negative", "flag", "a negative eigenvalue among the first k")
+_DOMINANT = Trait("negative", "flag", "a negative eigenvalue as large in size as the k-th")
+_TIE_AT_CUT = Trait("ties", "flag", "eigenvalues k and k + 1 tied", "eigenvalues k and k + 1 apart")
+_TIE = Trait("ties", "flag", "tied eigenvalues", "no tied eigenvalues")
+_SHORTEST = Trait("scale", "amount", "smallest kept eigenvalue", power=2)
+_THINNESS = Trait("thin", "amount", "smallest kept eigenvalue / λ₁")
+_SPECIAL = {
+    RANGE: "a size outside 2^±100",
+    EXTREME: "a size outside 2^±450",
+    NEAR_SYMMETRIC: "asymmetry in the last bits",
+}
+
+
+def count_of(argument: str) -> Trait:
+    """The trait that is the value of a whole-number argument, such as k."""
+    return Trait(argument, "count", argument)
+
+
+def traits(plan: Plan) -> Traits:
+    """The traits of the first call of a plan, whose input is valid."""
+    with np.errstate(all="ignore"):
+        return {trait: float(value) for trait, value in _measured(plan) if math.isfinite(value)}
+
+
+def _measured(plan: Plan) -> Iterator[tuple[Trait, float]]:
+    problem = plan.problems[0]
+    main = problem.main
+    yield N, problem.n
+    yield from ((count_of(name), value) for name, value in problem.args.items() if isinstance(value, int))
+    yield _INTEGER, main.dtype.kind in "iu"
+    yield _SINGLE, main.dtype == np.float32
+    if plan.layout:
+        yield Trait("layout", "flag", f"the memory layout {plan.layout}"), True
+    if plan.link:
+        yield Trait("relation", "flag", f"further calls ({plan.link.relation})"), True
+    for name in (*problem.signature.arguments[1:], *problem.signature.keywords):
+        if not isinstance(problem.args.get(name), int):
+            yield Trait(name, "flag", f"{name} given", f"no {name} given"), problem.args.get(name) is not None
+    if umbrella := problem.umbrella():
+        yield Trait(umbrella.name, "flag", _SPECIAL.get(umbrella, f"{umbrella.name} input")), True
+    largest = max(float(np.nanmax(main)), -float(np.nanmin(main)))
+    yield _ZEROS, not largest
+    if isinstance(problem, GramProblem):
+        yield from _of_spectrum(problem)
+    yield _SIZE, np.log10(largest)
+    if isinstance(problem, SquareProblem):
+        yield from _of_table(main)
+    elif main.ndim == 2:
+        yield from _of_points(main.astype(float), largest)
+    yield from _of_lists(problem)
+    yield from _of_two_maps(problem)
+    yield _ODD, problem.n % 2
+
+
+def _of_table(D: Array) -> Iterator[tuple[Trait, float]]:
+    n = len(D)
+    apart = int(np.count_nonzero(D) - np.count_nonzero(D.diagonal()))
+    yield _COINCIDENT, apart < n * (n - 1)
+    yield _DIAGONAL, not apart
+    if n <= _SORTED_UP_TO:
+        ordered = np.sort(D[D > 0])
+        yield _EQUAL, len(np.unique(D)) - len(np.unique(D.diagonal())) < n * (n - 1) // 2
+        if ordered.size:
+            yield _REMOTE, np.log10(float(ordered[-1]) / float(ordered[len(ordered) // 2]))
+
+
+def _of_points(X: Array, largest: float) -> Iterator[tuple[Trait, float]]:
+    yield _COLUMNS, X.shape[1]
+    yield _WIDE, X.shape[1] > len(X)
+    yield _REPEATED, len({row.tobytes() for row in X}) < len(X)
+    yield _OFFSET, np.log10(largest / np.ptp(X, axis=0).max())
+
+
+def _of_two_maps(problem: AnyProblem) -> Iterator[tuple[Trait, float]]:
+    maps = [problem.args[name] for name in problem.scalable if problem.args.get(name) is not None]
+    if (
+        not isinstance(problem, SquareProblem)
+        and [A.shape for A in maps] == [problem.main.shape] * 2
+        and maps[0].ndim == 2
+    ):
+        yield _MIRRORED, np.linalg.det(normalised(maps[0]).T @ normalised(maps[1])) < 0
+
+
+def _of_lists(problem: AnyProblem) -> Iterator[tuple[Trait, float]]:
+    for name, values in problem.args.items():
+        if isinstance(values, np.ndarray) and values.ndim == 1:
+            ordered = np.sort(values.astype(float))
+            gaps = np.diff(ordered)
+            yield Trait("order", "flag", f"{name} out of order", f"{name} in order"), (ordered != values).any()
+            yield Trait("ties", "flag", f"ties in {name}", f"no ties in {name}"), not gaps.all()
+            smallest = np.log10(gaps[gaps > 0].min(initial=math.inf))
+            yield Trait("scale", "amount", f"smallest gap in {name}", power=int(name in problem.scalable)), smallest
+
+
+def _of_spectrum(problem: MapProblem) -> Iterator[tuple[Trait, float]]:
+    values, k, negligible = problem.truth.spectrum().values, problem.k, problem.tolerance.negligible
+    rank = int((values > negligible).sum())
+    kept = min(k, rank)
+    yield _BEYOND_RANK, k > rank
+    yield _ALL_AXES, k >= problem.n
+    if len(values) == problem.n:
+        yield _RANK, rank
+        yield _BELOW_RANK, k < rank
+        yield _NEGATIVE, values[-1] < -negligible
+        yield _DOMINANT, -values[-1] > max(negligible, values[:k][-1] - negligible)
+    yield _NEGATIVE_KEPT, values[:k][-1] < -negligible
+    freedom = problem.freedom()
+    yield _TIE_AT_CUT, freedom is Freedom.TIE_AT_CUT
+    yield _TIE, freedom in (Freedom.TIE_AT_CUT, Freedom.TIE_WITHIN)
+    yield _AXES, kept
+    if kept:
+        yield _SHORTEST, math.log10(values[kept - 1]) + 2 * problem.truth.shift * math.log10(2)
+        yield _THINNESS, math.log10(values[kept - 1] / values[0])

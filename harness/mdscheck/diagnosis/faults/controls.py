@@ -104,7 +104,7 @@ def threshold_holds(explained: Sequence[Symptom], passes: Sequence[Trial], lab: 
     far = [shape.rescaled(-ways[0] * _FAR_UNITS - shape.magnitude) for shape in shapes]
     # Overflow sets in further out still, and needs no proof.
     beyond = abs(first.problem.magnitude) > _FAR_UNITS
-    return beyond or not far or 2 * sum(lab.cures(first, shape) for shape in far) < len(far)
+    return beyond or not far or not all(lab.cures(first, shape) for shape in far)
 
 
 def _way_out(symptom: Symptom, lab: Lab) -> int:
@@ -115,6 +115,9 @@ def _way_out(symptom: Symptom, lab: Lab) -> int:
         return 0
     if more_axes_when_large(symptom, lab):
         return 1
+    if isinstance(problem, StressProblem):
+        # Its judge leaves room for rounding, and knows a best map only under powers of two.
+        return 1 if problem.magnitude < 0 else -1
     for shift in (size - problem.magnitude for size in _OTHER_UNITS):
         if shift and all(lab.cures(symptom, scaled(problem, 2.0**shift * odd)) for odd in _ODD_FACTORS):
             way = 1 if shift > 0 else -1

@@ -20,6 +20,7 @@ from mdscheck.errors import MdscheckError
 from mdscheck.protocol import host
 from mdscheck.protocol.messages import Session, Signature
 from mdscheck.report import EDITION
+from mdscheck.targets.adapted import AdaptedSession
 from mdscheck.targets.builtin import BUILTINS
 from mdscheck.targets.process import ProcessSession, Program
 from mdscheck.targets.replay import ReplaySession
@@ -64,7 +65,8 @@ def resolve(
     else:
         program = _program(target, hosting)
         files = [word for word in program.command if os.path.isfile(word)]  # noqa: PTH113
-        yield Target(target, lambda: ProcessSession(program, timeout), files)
+        session = AdaptedSession if target.partition("@")[0] in BUILTINS else ProcessSession
+        yield Target(target, lambda: session(program, timeout), files)
 
 
 @dataclass(frozen=True)

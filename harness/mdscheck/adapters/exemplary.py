@@ -170,14 +170,14 @@ def procrustes(
 
 def pooled(group: Array, y: Array, w: Array) -> Array:
     """The isotonic fit to y with weights w, in which the values of one ``group`` (numbered from 0) are equal."""
-    blocks: list[tuple[float, float, int]] = []
-    for total, mass in zip(np.bincount(group, w * y).tolist(), np.bincount(group, w).tolist()):  # noqa: B905
-        length = 1
-        while blocks and blocks[-1][0] * mass > total * blocks[-1][1]:
-            last = blocks.pop()
-            total, mass, length = total + last[0], mass + last[1], length + last[2]
-        blocks.append((total, mass, length))
-    return np.array([total / mass for total, mass, length in blocks for _ in range(length)])[group]
+    total, mass = np.bincount(group, w * y), np.bincount(group, w)
+    lengths = np.ones(len(total), dtype=int)
+    while True:
+        means = total / mass
+        starts = np.concatenate([[True], means[1:] >= means[:-1]]).nonzero()[0]
+        if len(starts) == len(means):
+            return means.repeat(lengths)[group]
+        total, mass, lengths = (np.add.reduceat(values, starts) for values in (total, mass, lengths))
 
 
 def isotonic(x: Array, y: Array) -> Array:

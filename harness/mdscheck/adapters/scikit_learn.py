@@ -57,7 +57,7 @@ class Sklearn:
     conventions: ClassVar = {
         "features": {"eigenvalue_divisor": "n-1"},
         "metric": {"smacof": True},
-        "nonmetric": {"stress": "stress-1-lagged", "missing": True, "distinct": True},
+        "nonmetric": {"smacof": True, "stress": "stress-1-lagged", "missing": True, "distinct": True},
         "isomap": {"bridges": True, "rank_cutoff": _RANK_CUTOFF},
     }
     reproducers: ClassVar = {

@@ -57,7 +57,9 @@ def judge_progress(truth: StressTruth, Y: Doubles, precision: Precision, *, smac
     detail = f"the relative stress goes from {start:.6g} to {end:.6g}"
     descent = cache(lambda: descend(truth, Y))
     ceiling = start + max(stress_noise(precision), _ORDINAL_RISE if truth.ordinal else _RISE)
-    if not smacof:
+    if truth.ordinal and not full_run:  # the first step may lead towards the table itself, as R's smacof does
+        ceiling = max(ceiling, math.sqrt(truth.squared_sine(truth.start)))
+    elif truth.ordinal or not smacof:
         ceiling = max(ceiling, restless(start))
         if end > ceiling and start >= _PERFECT:  # it may have ended at another minimum
             ceiling = max(ceiling, restless(descent().further))

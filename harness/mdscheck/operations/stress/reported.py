@@ -80,8 +80,7 @@ def _lagged_ceiling(truth: StressTruth, true: float) -> float:
     elif truth.start is None:
         return _LAG_FROM_ANY_START
     else:
-        d, w = pair_distances(truth.start), truth.pair_weights
-        squared_sine = max(1 - (w[w > 0] * truth.used @ d[w > 0]) ** 2 / (truth.total * (w @ d**2)), true)
+        squared_sine = max(truth.squared_sine(truth.start), true)
     return _LAG_FACTOR * math.sqrt(squared_sine / (1 - squared_sine)) + _LAG_MARGIN if squared_sine < 1 else math.inf
 
 

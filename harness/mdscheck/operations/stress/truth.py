@@ -97,6 +97,11 @@ class StressTruth:
         """A map's relative stress: the root of the objective that the target declares it minimises."""
         return math.sqrt(self.squared(Y, "raw" if self.formula == "per-map" else self.formula))
 
+    def squared_sine(self, Y: Doubles) -> float:
+        """Of the angle between the table and a map's distances: the least squared relative stress at any scale."""
+        d, w = pair_distances(Y), self.pair_weights
+        return max(float(1 - (w[w > 0] * self.used @ d[w > 0]) ** 2 / (self.total * (w @ d**2))), 0)
+
     @cached_property
     def step_weights(self) -> Array | None:
         """The weights under which raw stress is the objective."""

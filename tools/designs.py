@@ -131,6 +131,11 @@ def stress(choice: Choice) -> Keys | None:
     return keys | starts[start] | {key: value for key, (wanted, value) in optional.items() if wanted}
 
 
+def ordinal(choice: Choice) -> Keys | None:
+    """Where a map is nearly perfect, some isotonic fits take n⁴ steps. That is slow and not wrong."""
+    return None if choice["n"] > _FULL_RUN_UP_TO and choice["sign"] == "euclidean" else stress(choice)
+
+
 _SHARED: Factors = {"scale": list(SCALES), "ties": ["distinct", "copies"]}
 TABLE: Factors = {"n": SIZES, "k": AXES, "spectrum": SHAPES, "sign": ["euclidean", "noisy", "negative"], **_SHARED}
 _VARIANTS: Factors = TABLE | {"n": SIZES[:3], "k": [1, 2, 3, 11], "spectrum": ["graded", "tied-cut", "thin-tie"]}
@@ -170,5 +175,5 @@ DESIGNS = [
         isotonic,
     ),
     Design("metric", _STRESS, stress, optional=("weights", "missing")),
-    Design("nonmetric", _STRESS, stress, optional=("weights", "missing")),
+    Design("nonmetric", _STRESS, ordinal, optional=("weights", "missing")),
 ]

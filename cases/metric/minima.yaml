@@ -80,3 +80,10 @@ cases:
            [-2.258, 1.011, -2.285], [1.517, -5.227, -0.395]]
 
   - {<<: *ratings, id: metric/start-is-used, shows: One step from a minimum and one from a random start differ., max_iter: 1, relation: restarted}
+
+  - <<: *ratings
+    id: metric/at-minimum/sammon
+    shows: A method that declares Sammon's stress, and minimises another, leaves this minimum of it.
+    best: null
+    init: [[2.797, 1.074], [2.727, 0.118], [1.757, 3.846], [-1.553, -1.202], [-0.862, -5.908], [-3.169, 2.283],
+           [-1.895, 1.221], [0.181, -1.563], [0.017, 0.131]]

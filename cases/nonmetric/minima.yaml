@@ -79,3 +79,21 @@ cases:
     seed: 2
     best: [[1.408, 1.071], [0.263, -1.09], [1.001, 1.708], [0.858, 0.045], [-0.186, -1.914], [-0.427, -1.24],
            [-0.314, 0.089], [1.412, -0.215], [-0.654, -0.771], [-1.85, 1.521], [-2.11, 0.162], [0.598, 0.634]]
+
+  - <<: *ratings
+    id: nonmetric/at-minimum/primary-ties
+    shows: A method that declares primary ties, and optimises with others, leaves this minimum under them.
+    levels: 3
+    n: 10
+    seed: 6
+    best: null
+    init: [[0.341, 1.587], [-2.0, 0.36], [0.397, -0.626], [-0.668, -1.454], [1.285, -0.442], [-1.333, -0.233],
+           [-0.21, 1.183], [1.406, -0.025], [1.031, -0.699], [-0.247, 0.349]]
+
+  - <<: *ratings
+    id: nonmetric/at-minimum/stress-2
+    shows: A method that declares stress-2, and minimises stress-1, leaves this minimum of stress-2.
+    seed: 5
+    best: null
+    init: [[-246.5, -238.1], [44.3, 428.0], [66.8, -239.0], [-45.7, -252.0], [-178.6, -224.9], [83.0, 392.8],
+           [512.0, 107.4], [166.4, -246.3], [-401.8, 272.0]]

@@ -114,8 +114,8 @@ def guttman(D: Any, Y: Any, *, weights: Any = None, digits: int | None = 50) -> 
     CY = np.asarray(pull.sum(axis=1)[:, None] * Y - pull @ Y)
     if weights is None:
         return np.asarray(CY / n)
-    # CY is centred, so adding 11ᵀ makes V regular and leaves the solution unchanged.
-    V = np.diag(W.sum(axis=1)) - W + 1
+    # CY is centred, so adding a multiple of 11ᵀ makes V regular and leaves the solution unchanged.
+    V = np.diag(W.sum(axis=1)) - W + W.max()
     if digits is None:
         return np.asarray(np.linalg.solve(V, CY))
     ctx = context(digits)

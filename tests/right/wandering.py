@@ -84,7 +84,7 @@ def like_r_smacof(ties=None):
         Y = exemplary.metric(D, k, init, 0, weights, missing)[0]
         W = (1 - np.eye(len(D)) if weights is None else weights) * (1 if missing is None else ~missing)
         w, delta = squareform(W, checks=False), squareform(np.nan_to_num(D.astype(float)), checks=False)
-        inverse, used, count = np.linalg.inv(np.diag(W.sum(axis=1)) - W + 1), w > 0, len(w)
+        inverse, used, count = np.linalg.inv(np.diag(W.sum(axis=1)) - W + W.max()), w > 0, len(w)
         goal = delta / delta.max()
         goal, Y = goal * np.sqrt(count / (w @ goal**2)), Y / abs(Y).max()
         d = pdist(Y)

@@ -222,7 +222,7 @@ def smacof(
     laplacian = np.diag(W.sum(axis=1)) - W
     if not (W * D).any() or np.linalg.matrix_rank(laplacian) < n - 1:
         raise ValueError("the weighted pairs must join all the objects, and not all be at distance 0")
-    inverse = np.linalg.inv(laplacian + 1)
+    inverse = np.linalg.inv(laplacian + W.max())
     i, j = np.nonzero(np.triu(W))
     w, goal, group = W[i, j], D[i, j], np.unique(D[i, j], return_inverse=True)[1]
     size = np.sqrt(w @ goal**2)

@@ -81,7 +81,7 @@ targets <- list(
   ),
   MASS = list(
     conventions = list(
-      distinct = TRUE, missing = TRUE,
+      distinct = TRUE, missing = "with-start",
       metric = list(stress = "sammon"),
       nonmetric = list(percent = TRUE, ties = "index")
     ),

@@ -83,6 +83,11 @@ def spiral(n: int, seed: int) -> Doubles:
     return np.column_stack([turns.real * (1 + 2 * along), turns.imag * (1 + 2 * along), height])
 
 
+def ramp(n: int) -> Doubles:
+    """The points (i, i) for i from 0 to n − 1."""
+    return np.arange(n, dtype=float)[:, None] * np.ones(2)
+
+
 def simplex(n: int) -> Doubles:
     """The table of n objects that are all at distance 1 from each other."""
     return 1 - np.eye(n)
@@ -144,7 +149,7 @@ def series(n: int, levels: int, seed: int) -> Doubles:
 
 
 POINTS: dict[str, Callable[..., Doubles]] = {
-    f.__name__: f for f in (cloud, polygon, grid, counts, spiral, series, everyday.genotypes, everyday.returns)
+    f.__name__: f for f in (cloud, polygon, grid, counts, spiral, ramp, series, everyday.genotypes, everyday.returns)
 }
 TABLES: dict[str, Callable[..., Doubles]] = {
     f.__name__: f

@@ -19,10 +19,10 @@ Vector = list[Num]
 Matrix = list[Vector]
 
 Metric = Literal["euclidean", "manhattan", "chebyshev", "bray-curtis", "jaccard", "correlation"]
-Relation = Literal["repeated", "similar", "relabelled", "rescaled", "transformed", "steps", "restarted"]
+Relation = Literal["repeated", "similar", "relabelled", "rescaled", "transformed", "steps", "restarted", "recast"]
 Dtype = Literal["float64", "float32", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"]
 Family = Literal[
-    "cloud", "polygon", "grid", "counts", "spiral",
+    "cloud", "polygon", "grid", "counts", "spiral", "ramp",
     "simplex", "cycle", "star", "bipartite", "tree", "ratings", "spectrum", "series",
     "genotypes", "returns", "roads", "judgements",
 ]  # fmt: skip

@@ -65,9 +65,11 @@ class Plan:
     @property
     def requests(self) -> list[Request]:
         """One for each problem."""
+        first, *later = self.problems
+        layout = None if self.link and self.link.relation == "recast" else self.layout
         return [
-            Request(problem.signature, problem.args, self.layout, f"{self.id}#{i + 1}" if i else self.id)
-            for i, problem in enumerate(self.problems)
+            Request(first.signature, first.args, self.layout, self.id),
+            *(Request(one.signature, one.args, layout, f"{self.id}#{call}") for call, one in enumerate(later, 2)),
         ]
 
     def exemption(self, hello: Hello) -> str | None:

@@ -31,6 +31,7 @@ class Keys(FamilyKeys, frozen=True):
     x: Vector | None = None
     y: Vector | None = None
     offset: Num | None = None
+    outlier: Num | None = None
 
 
 class IsotonicConventions(Conventions, frozen=True):
@@ -60,6 +61,9 @@ class Isotonic(Problem[IsotonicConventions]):
         else:
             y = offset(case.array("y", exact=exact))
             x = np.arange(len(y)).astype(y.dtype) if case.entry.x is None else case.array("x", exact=exact)
+        if case.entry.outlier and len(y):
+            outlier = inputs.number(case, "outlier", y)
+            y[0 if outlier > 0 else -1] += outlier
         return {"x": inputs.in_stated_form(case, x), "y": inputs.in_stated_form(case, y)}
 
     @override

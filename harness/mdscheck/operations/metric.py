@@ -76,7 +76,7 @@ OPERATION = Operation(
     problem=Metric,
     rules=(*STRESS_RULES, GUTTMAN),
     quantities=(Quantity("start_stress", Num, exported=True, power=2), Quantity("guttman_step", Matrix, exported=True)),
-    relations=(*COMMON_RELATIONS, "steps", "restarted"),
+    relations=(*COMMON_RELATIONS, "steps", "restarted", "recast"),
     eased=EASED | {GUTTMAN: 2},
     strategy=keys.strategy,
 )

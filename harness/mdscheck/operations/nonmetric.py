@@ -91,7 +91,7 @@ OPERATION = Operation(
         Quantity("start_stress", Num, exported=True, power=0),
         Quantity("disparities", Vector, exported=True, power=0),
     ),
-    relations=(*COMMON_RELATIONS, "steps", "transformed", "restarted"),
+    relations=(*COMMON_RELATIONS, "steps", "transformed", "restarted", "recast"),
     eased=EASED | {ORDINAL: 2},
     strategy=keys.strategy,
 )

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from mdscheck.operations.rulings import Precision, Ruling, at_most
-from mdscheck.operations.stress.descent import STEPS, descend
+from mdscheck.operations.stress.descent import descend
 from mdscheck.operations.stress.rules import BEST_KNOWN, CONVERGES, DESCENT, PERFECT
 from mdscheck.operations.stress.truth import StressTruth
 from mdsref.bounds import Doubles
@@ -33,6 +33,8 @@ _FURTHER_STEPS, _FURTHER_GAIN, _FURTHER_MARGIN = 3, 1.25, 1e-2
 """Even on a plateau, these steps cannot divide the squared stress by more than this gain, beyond this margin."""
 _FLAT = 1e-6
 """A map whose last axis is this much shorter than its first has never left a subspace."""
+_FLAT_MARGIN = 1e-4
+"""The relative stress that an unused axis may cost."""
 _BEST_FACTOR, _BEST_MARGIN = 1.1, 5e-3
 """How far above the best known relative stress a method's own start should end."""
 
@@ -61,7 +63,7 @@ def judge_progress(truth: StressTruth, Y: Doubles, precision: Precision, *, smac
         ceiling = max(ceiling, math.sqrt(truth.squared_sine(truth.start)))
     elif truth.ordinal or not smacof:
         ceiling = max(ceiling, restless(start))
-        if end > ceiling and start >= _PERFECT:  # it may have ended at another minimum
+        if end > ceiling:  # it may have ended at another minimum
             ceiling = max(ceiling, restless(descent().further))
     rulings = [at_most(PERFECT if start < _PERFECT else DESCENT, end, ceiling, detail)]
     best = math.nan if truth.best is None else truth.misfit(truth.best)
@@ -71,6 +73,8 @@ def judge_progress(truth: StressTruth, Y: Doubles, precision: Precision, *, smac
         if end > goal:
             goal = max(goal, descent().ceiling)
         rulings.append(at_most(CONVERGES, end, goal, f"{detail}; a minimum nearby has {best:.6g}"))
+    elif full_run and _is_flat(Y) and not _is_flat(truth.start):
+        rulings.append(_not_a_saddle(truth, Y))
     return rulings
 
 
@@ -79,9 +83,9 @@ def _from_own_start(truth: StressTruth, Y: Doubles) -> list[Ruling]:
         return []
     end = truth.misfit(Y)
     rulings = [_not_in_motion(truth, Y, end)]
+    if rulings[0].status == "pass" and _is_flat(Y):
+        rulings = [_not_a_saddle(truth, Y)]
     if truth.best is not None:
-        if rulings[0].status == "pass" and _is_flat(Y) and not _is_flat(truth.best):
-            rulings = [_not_a_saddle(truth, Y)]
         best = truth.misfit(truth.best)
         detail = f"relative stress {end:.4g}, and the best known is {best:.4g}"
         rulings.append(at_most(BEST_KNOWN, end, _BEST_FACTOR * best + _BEST_MARGIN, detail))
@@ -105,9 +109,14 @@ def _is_flat(Y: Doubles) -> bool:
 
 
 def _not_a_saddle(truth: StressTruth, Y: Doubles) -> Ruling:
+    """A metric minimum that leaves an axis unused is the global one, so there no better map may be known."""
     found = descend(truth, Y)
+    lower, ceiling = found.further, found.ceiling
+    if truth.best is not None and not truth.ordinal and not _is_flat(truth.best):
+        lower = min(lower, truth.misfit(truth.best))
+        ceiling = min(ceiling, _BEST_FACTOR * lower + _FLAT_MARGIN)
     detail = (
-        f"from its own start the map uses fewer than {Y.shape[1]} axes. Its relative stress is {found.end:.4g}, "
-        f"and {STEPS} SMACOF steps with all of them reach {found.further:.4g}"
+        f"the map uses fewer than {Y.shape[1]} axes. Its relative stress is {found.end:.4g}, "
+        f"and one with all of them has {lower:.4g}"
     )
-    return replace(at_most(CONVERGES, found.end, found.ceiling, detail), edition=2)
+    return replace(at_most(CONVERGES, found.end, ceiling, detail), edition=2)

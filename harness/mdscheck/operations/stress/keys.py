@@ -25,9 +25,10 @@ class StressKeys(TableKeys, frozen=True):
     k: Num | None = None
     init: Matrix | Literal["best", "random"] | None = None
     jitter: Num | None = None
+    init_scale: Num | None = None
     best: Matrix | Literal["points"] | None = None
     max_iter: Num | None = None
-    weights: Vector | Literal["random"] | None = None
+    weights: Vector | Literal["random", "inverse-square"] | None = None
     missing: Matrix | Num | None = None
 
 
@@ -39,6 +40,9 @@ def arguments(case: Case[StressKeys], *, exact: bool) -> Args:
     if case.entry.weights == "random":
         levels = np.floor(_WEIGHT_LEVELS * _per_pair(case, "weights", len(D))).astype(int)
         args["weights"] = square(np.ldexp(1.0, levels - _WEIGHT_LEVELS // 2), len(D))
+    elif case.entry.weights == "inverse-square":
+        squares = D.astype(float) ** 2
+        args["weights"] = np.divide(1, squares, out=np.zeros_like(squares), where=squares > 0)
     elif case.entry.weights is not None:
         args["weights"] = inputs.condensed(case, "weights", exact=exact)
     if case.entry.missing is not None:
@@ -82,7 +86,9 @@ def _start(case: Case[StressKeys], n: int, k: int, *, exact: bool) -> Array | No
         raise case.error("init", "init: best needs the key best")
     if entry.jitter:
         Y = Y.astype(float) + float(case.number("jitter")) * seeded.bell(f"jitter {inputs.label(case)}", *Y.shape)
-    return inputs.scaled(case, Y)
+    if entry.init_scale:
+        Y = Y * inputs.number(case, "init_scale", Y)
+    return inputs.in_stated_form(case, Y) if entry.relation == "recast" else inputs.scaled(case, Y)
 
 
 def strategy(draw: drawing.Draw) -> drawing.Drawn:

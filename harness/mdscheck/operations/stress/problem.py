@@ -20,7 +20,7 @@ from mdscheck.operations.rulings import Ruling, holds, skipped
 from mdscheck.operations.stress import keys
 from mdscheck.operations.stress.judge import FULL_RUN, judge_progress
 from mdscheck.operations.stress.reported import judge_stress
-from mdscheck.operations.stress.rules import MISSING, SPREAD, WEIGHTS
+from mdscheck.operations.stress.rules import MISSING, SPREAD, STORAGE, WEIGHTS
 from mdscheck.operations.stress.runs import change, judge_change, judge_family, judge_path, judge_start
 from mdscheck.operations.stress.truth import StressConventions, StressTruth
 from mdscheck.protocol.messages import Answer, Args, Signature
@@ -64,6 +64,7 @@ class StressProblem(SquareProblem[StressConventions]):
         "repeated": REPEATABLE,
         "relabelled": RELABELLING,
         "rescaled": UNITS,
+        "recast": STORAGE,
     }
     """The relations under which the map must not change, with the rule for each."""
 
@@ -139,6 +140,8 @@ class StressProblem(SquareProblem[StressConventions]):
         for key in self.signature.keywords:
             if key in self.args and not getattr(self.conventions, key):
                 return f"the target does not declare {key}"
+        if "missing" in self.args and self.args["init"] is None and self.conventions.missing == "with-start":
+            return "the target declares that it needs a start where values are missing"
         needs_distinct = self.conventions.distinct or self._formula == "sammon"
         if needs_distinct and not self.defect and not self.truth.used.all():
             return "the target declares that it needs distinct objects"
@@ -225,8 +228,11 @@ class StressProblem(SquareProblem[StressConventions]):
             return [self.variant({"max_iter": steps}) for steps in range(1, min(self.args["max_iter"], _MOST_STEPS))]
         if relation == "restarted":
             return [self._restarted(turn) for turn in range(_RESTARTS if self.args["max_iter"] >= FULL_RUN else 1)]
-        if relation == "relabelled" and init is not None:
+        if relation in ("relabelled", "recast") and init is not None:
+            plain = self.variant({"D": self.main.astype(float), "init": init.astype(float)})
             nudge = 1 + _ROUNDINGS * self.precision.eps * seeded.bell("nudge", *init.shape)
+            if relation == "recast":
+                return [plain, plain.variant({"init": init * nudge})]
             return [self._relabelled(order), self.variant({"init": init * nudge})]
         return super().related(relation, order, shift)
 
@@ -253,13 +259,14 @@ class StressProblem(SquareProblem[StressConventions]):
         if relation == "restarted":
             return self._judge_restarts(Y, maps, [problem.truth for problem, _ in later])
         rule, used = self.same_map_rules.get(relation), self.truth.used
-        on_a_path = self.conventions.smacof and self.truth.start is not None
-        if rule is None or not (on_a_path or relation == "repeated"):
+        on_a_path = self.conventions.smacof or (relation == "recast" and self.truth.max_iter < FULL_RUN)
+        if rule is None or not (relation == "repeated" or (on_a_path and self.truth.start is not None)):
             return []
         if relation == "relabelled" and self.conventions.ties == "index" and len(set(used)) < len(used):
             return [skipped(rule, Reason.INAPPLICABLE, "under the declared tie rule, labels matter")]
         found = change(self._shape(Y[order] if relation == "relabelled" else Y), self._shape(maps[0]))
-        controls = [change(self._shape(Y), self._shape(control)) for control in maps[1:]]
+        unnudged = maps[0] if relation == "recast" else Y
+        controls = [change(self._shape(unnudged), self._shape(control)) for control in maps[1:]]
         return [judge_change(rule, relation, found, controls, self.precision)]
 
     def _judge_restarts(self, Y: Doubles, maps: list[Doubles], truths: list[StressTruth]) -> list[Ruling]:

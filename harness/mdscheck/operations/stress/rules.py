@@ -19,7 +19,8 @@ DESCENT = Rule(
 PERFECT = Rule(
     name="perfect",
     level="MUST",
-    text="A perfect start stays perfect: under SMACOF at every step, and otherwise after a full run.",
+    text="A perfect start stays perfect: under SMACOF at every step, and otherwise after a full run, "
+    "unless that ends at another minimum.",
     failure="a perfect start is spoiled",
     on_values=True,
 )
@@ -78,8 +79,16 @@ START = Rule(
     failure="the start is ignored",
     fix="Begin at init, or declare start=false.",
 )
+STORAGE = Rule(
+    name="storage",
+    level="MUST",
+    text="The same numbers in an integer type or another memory layout give the same map.",
+    failure="the map depends on how the arrays are stored",
+    fix="Copy the table, the start and the weights into contiguous doubles first.",
+)
 
 STRESS_RULES = (
+    STORAGE,
     SETTLES,
     START,
     NEAR_SYMMETRIC,

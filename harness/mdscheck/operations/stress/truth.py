@@ -32,7 +32,7 @@ class StressConventions(Conventions, frozen=True):
     ties: Ties = "secondary"
     smacof: bool = False
     weights: bool = False
-    missing: bool = False
+    missing: bool | Literal["with-start"] = False
     distinct: bool = False
     units: Literal["input", "normalised", "free"] = "input"
     start: bool = True
@@ -46,7 +46,7 @@ class StressConventions(Conventions, frozen=True):
             "stress": self.stress != "stress-1-lagged",
             "smacof": self.smacof,
             "weights": self.weights,
-            "missing": self.missing,
+            "missing": (False, "with-start", True).index(self.missing),
             "distinct": not self.distinct,
             "units": self.units != "free",
             "start": self.start,
@@ -58,6 +58,8 @@ class StressConventions(Conventions, frozen=True):
     def contradiction(self) -> str | None:
         if self.smacof and not (self.start and self.iteration_limit):
             return "the steps of SMACOF cannot be shown without a start and an iteration limit; leave out smacof"
+        if self.missing == "with-start" and not self.start:
+            return "a method that takes no start cannot need one for missing values"
         if self.raises_at_limit and not self.iteration_limit:
             return "a method without an iteration limit cannot raise at it"
         return None
@@ -131,4 +133,10 @@ class StressTruth:
         """The map after one step of SMACOF."""
         if not self.ordinal:
             return guttman(self.table, Y, weights=self.step_weights, digits=None)
-        return guttman(square(self.disparities(pair_distances(Y)), len(Y)), Y, weights=self.weights, digits=None)
+        d, weights = pair_distances(Y), self.weights
+        goal = self.disparities(d)
+        if self.formula == "stress-2" and d.all() and (ratio := self.squared(Y, "stress-2")) < 1:
+            # Majorising its denominator too gives a step of the same form, with each weight times this factor.
+            factor = 1 - ratio + ratio * np.average(d, weights=self.pair_weights) / d
+            goal, weights = goal / factor, square(self.pair_weights * factor, len(Y))
+        return guttman(square(goal, len(Y)), Y, weights=weights, digits=None)

@@ -24,8 +24,8 @@ Pair = tuple[tuple[str, Any], tuple[str, Any]]
 class Design:
     """``build`` gives the case keys for a choice, or None if those levels do not go together.
 
-    A target may be exempt from all but the first level of an ``optional`` factor. So the other factors
-    are covered by the cases that have those first levels alone.
+    A target may be exempt from all but the first level of an ``optional`` factor. So a pair counts as covered
+    only by a case in which the optional factors outside that pair have their first levels.
     """
 
     operation: str
@@ -38,7 +38,7 @@ def pairs_of(design: Design, choice: Choice) -> set[Pair]:
     """The pairs of levels that the case for this choice covers."""
     special = {name for name in design.optional if choice[name] != design.factors[name][0]}
     levels = [(name, level) for name, level in choice.items() if name in special or name not in design.optional]
-    return {pair for pair in itertools.combinations(levels, 2) if not special or special & dict(pair).keys()}
+    return {pair for pair in itertools.combinations(levels, 2) if special <= dict(pair).keys()}
 
 
 def entries(design: Design) -> list[Keys]:

@@ -57,3 +57,12 @@ cases:
     sweep: {operation: *both, dtype: [int8, int64]}
 
   - {<<: *whole, id: stress/storage/layouts, shows: Arrays by column or with gaps in memory., sweep: {operation: *both, layout: [fortran, strided, readonly]}}
+
+  - id: stress/twelve-axes
+    shows: The library's own start uses all of twelve axes.
+    family: cloud
+    axes: [2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1]
+    n: 30
+    k: 12
+    best: points
+    sweep: {operation: *both}

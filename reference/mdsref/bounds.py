@@ -1,7 +1,7 @@
 """Eigenvalues in double precision with a proven error bound: all that a verdict usually needs.
 
 Any solver may propose eigenpairs. They count only once their residual has been bounded.
-docs/proof.md gives the argument. Matrices should be scaled to entries near 1 (see `exponent`).
+docs/proof.md gives the argument. Except for `enclose`, matrices should be scaled to entries near 1 (`exponent`).
 """
 
 import math
@@ -52,6 +52,9 @@ _CLUSTER_UNITS = 8
 
 _CEILING_GAP = 2.0**-10
 """The relative room on each side of a ceiling: far above rounding, so that the Cholesky test can succeed."""
+
+_PLAIN_RANGE = 200
+"""Beyond 2^±this a matrix is scaled first, since the squares of its residuals could underflow or overflow."""
 
 _SAFETY = 1 + 2.0**-20
 """Covers the rounding of the norms that a bound is made of."""
@@ -140,6 +143,12 @@ def enclose(B: Doubles, count: int | None = None, error: float = 0.0, guess: Dou
 
     ``guess`` holds columns that may span the leading eigenvectors. It can save time, and is never trusted.
     """
+    if abs(shift := exponent(B)) > _PLAIN_RANGE:
+        near_1 = enclose(np.ldexp(B, -shift), count, guess=guess)
+        values = np.ldexp(near_1.values, shift)
+        radius, ceiling, floor = np.ldexp([near_1.radius, near_1.ceiling, near_1.floor], shift).tolist()
+        error += 2 * math.ulp(0)  # scaling back rounds whatever falls among the subnormal numbers
+        return Enclosure(values, near_1.vectors, radius + error, ceiling + error, floor - error)
     n = len(B)
     found = None
     if count is not None and n >= max(_LANCZOS_FROM, _ROWS_PER_PAIR * count) and B.any():

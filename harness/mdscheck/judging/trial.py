@@ -117,7 +117,13 @@ def judge_reply(problem: AnyProblem, reply: Reply) -> list[Ruling]:
             rulings = [_judge_refusal(rules.ANSWERS, reply, permitted=may_refuse(problem))]
         else:
             rulings = [Ruling(rules.ANSWERS, "fail", _crash_reason(reply), f"crashed: {reply.message}")]
-    return [_collapsed(umbrella, rulings)] if umbrella else rulings
+    if umbrella is None:
+        return rulings
+    if not problem.binds_relations():
+        return [_collapsed(umbrella, rulings)]
+    # On ordinary input with weights or gaps, overwriting an argument says nothing about either.
+    apart = [replace(ruling, edition=2) for ruling in rulings if ruling.rule is rules.INPUT_UNTOUCHED]
+    return [_collapsed(umbrella, [ruling for ruling in rulings if ruling.rule is not rules.INPUT_UNTOUCHED]), *apart]
 
 
 def may_refuse(problem: AnyProblem) -> bool:

@@ -4,7 +4,7 @@ from typing_extensions import override
 
 from mdscheck.operations.gram.problem import MapKeys, TableProblem, map_signature, table_strategy
 from mdscheck.operations.gram.quantities import MAP_QUANTITIES
-from mdscheck.operations.gram.rules import MAP_RULES
+from mdscheck.operations.gram.rules import EASED, MAP_RULES
 from mdscheck.operations.gram.tolerance import MapConventions, Tolerance
 from mdscheck.operations.gram.truth import MapTruth
 from mdscheck.operations.record import Operation
@@ -84,5 +84,6 @@ OPERATION = Operation(
     problem=Classical,
     rules=(NEAR_SYMMETRIC, *MAP_RULES, EUCLIDEAN, SIGNALS_NON_EUCLIDEAN, QUIET),
     quantities=MAP_QUANTITIES,
+    eased=EASED,
     strategy=table_strategy,
 )

@@ -14,7 +14,7 @@ from mdscheck.operations import drawing, validity
 from mdscheck.operations.arrays import shifted
 from mdscheck.operations.gram.problem import GramProblem, map_signature
 from mdscheck.operations.gram.quantities import MAP_QUANTITIES
-from mdscheck.operations.gram.rules import MAP_RULES
+from mdscheck.operations.gram.rules import EASED, MAP_RULES
 from mdscheck.operations.gram.tolerance import MapConventions, Tolerance
 from mdscheck.operations.gram.truth import MapTruth
 from mdscheck.operations.record import Operation
@@ -128,5 +128,6 @@ OPERATION = Operation(
     problem=Features,
     rules=(*MAP_RULES, CENTRED),
     quantities=MAP_QUANTITIES,
+    eased=EASED,
     strategy=_strategy,
 )

@@ -14,7 +14,7 @@ from mdscheck.cases.metrics import euclidean_table
 from mdscheck.operations import drawing, validity
 from mdscheck.operations.gram.problem import GramProblem, best_of, map_signature
 from mdscheck.operations.gram.quantities import MAP_QUANTITIES
-from mdscheck.operations.gram.rules import MAP_RULES, SPECTRUM
+from mdscheck.operations.gram.rules import EASED, MAP_RULES, SPECTRUM
 from mdscheck.operations.gram.tolerance import MapConventions
 from mdscheck.operations.gram.truth import MapTruth
 from mdscheck.operations.record import Operation
@@ -74,8 +74,8 @@ class Isomap(GramProblem[IsomapConventions]):
 
     @override
     def _noise(self) -> float:
-        """Each edge is rounded, and a path adds up fewer than n of them."""
-        return float(self.main.shape[1] + 4 + self.n) * bounds.EPS / 2
+        """Each edge is rounded, a path adds up fewer than n of them, and squaring doubles its relative error."""
+        return float(self.main.shape[1] + 4 + 2 * self.n) * bounds.EPS / 2
 
     @cached_property
     def _straight(self) -> Array:
@@ -154,5 +154,6 @@ OPERATION = Operation(
     problem=Isomap,
     rules=(*MAP_RULES, DISCONNECTED),
     quantities=MAP_QUANTITIES,
+    eased=EASED,
     strategy=_strategy,
 )

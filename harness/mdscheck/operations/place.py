@@ -17,19 +17,18 @@ from mdscheck.cases.case import Case
 from mdscheck.cases.format import Matrix, Num
 from mdscheck.operations import drawing, validity
 from mdscheck.operations.arrays import columns, shifted
-from mdscheck.operations.gram.judge import gram_distance
 from mdscheck.operations.gram.problem import MapKeys, TableProblem
 from mdscheck.operations.gram.quantities import MAP_QUANTITIES
-from mdscheck.operations.gram.rules import MAP_RULES, SUBSPACE
+from mdscheck.operations.gram.rules import MAP_RULES
 from mdscheck.operations.gram.tolerance import MapConventions, Tolerance
 from mdscheck.operations.gram.truth import MapTruth
 from mdscheck.operations.problem import Reference
 from mdscheck.operations.record import Operation, Quantity
-from mdscheck.operations.rules import ACCURACY, NEAR_SYMMETRIC, Rule
-from mdscheck.operations.rulings import DECISIVE, FULL_ACCURACY, Ruling, accuracy, bounded, failed, holds
+from mdscheck.operations.rules import NEAR_SYMMETRIC, Rule
+from mdscheck.operations.rulings import DECISIVE, Ruling, bounded, failed, holds
 from mdscheck.protocol.messages import Answer, Args, Signature
 from mdsref import bounds
-from mdsref.bounds import Doubles, Enclosure
+from mdsref.bounds import Doubles
 from mdsref.numbers import Array, precise
 
 PLACED = Rule(
@@ -107,21 +106,6 @@ class Place(TableProblem):
         Z, new = (shifted(A, self.truth.shift) for A in (columns(Z), self.args["new"]))
         placement = _Placement(self.truth, new, self.scaled_map(answer), Z, self.tolerance)
         return rulings + placement.placed() + placement.empty_axes()
-
-    @override
-    def _rulings(
-        self, truth: MapTruth, known: Enclosure, Y: Doubles, answer: Answer, tolerance: Tolerance
-    ) -> list[Ruling]:
-        """Placing the old objects as new ones is a right way to get Y, but tilts a thin axis towards negative ones.
-
-        So an axis need not be an eigenvector where YYᵀ is right to rounding, with no allowance for the gap.
-        """
-        rulings = super()._rulings(truth, known, Y, answer, tolerance)
-        tilted = any(ruling.rule is SUBSPACE and (ruling.ratio or 0) > FULL_ACCURACY for ruling in rulings)
-        if not tilted or gram_distance(Y, truth.coordinates()) > tolerance.limit * tolerance.unit:
-            return rulings
-        others = [ruling for ruling in rulings if ruling.rule not in (SUBSPACE, ACCURACY)]
-        return others + accuracy(others)
 
     @override
     def _precise_reference(self, digits: int) -> Reference:

@@ -7,7 +7,7 @@ import numpy as np
 from mdscheck.operations.gram.rules import AXES, GRAM, SPECTRUM, SUBSPACE
 from mdscheck.operations.gram.tolerance import Tolerance
 from mdscheck.operations.gram.truth import MapTruth
-from mdscheck.operations.rulings import Ruling, accuracy, bounded, failed, holds
+from mdscheck.operations.rulings import FULL_ACCURACY, Ruling, accuracy, bounded, failed, holds
 from mdsref.bounds import EPS, Doubles, Enclosure, norm
 
 _QUOTED_BEFORE = 4
@@ -22,7 +22,10 @@ def judge_map(truth: MapTruth, known: Enclosure, Y: Doubles, tolerance: Toleranc
         together = norm(Y) <= tolerance.slack + math.sqrt(tolerance.limit * tolerance.unit)
         return [holds(SPECTRUM, ok=together, detail="the points coincide, but not on the map")]
     measured = _Measured(truth, known, Y, tolerance)
-    rulings = [measured.spectrum(), *measured.subspace(), measured.gram()]
+    subspace = measured.subspace()
+    if any((ruling.ratio or 0) > FULL_ACCURACY for ruling in subspace) and measured.is_exact():
+        subspace = []
+    rulings = [measured.spectrum(), *subspace, measured.gram()]
     return rulings if failed(rulings) else [*rulings, *accuracy(rulings), measured.axes()]
 
 
@@ -95,6 +98,14 @@ class _Measured:
                 allowance=float(allowances[j]),
             )
         ]
+
+    def is_exact(self) -> bool:
+        """Whether YYᵀ is right to rounding, with no allowance for the gap. Its axes then need no test.
+
+        Such a map may fail that test: computing it as BVΛ^−½ tilts a thin axis towards the negative ones.
+        """
+        error = gram_distance(self.Y, self.known.vectors[:, : self.k] * np.sqrt(self.wanted))
+        return error <= self.tolerance.limit * self.tolerance.unit
 
     def _stray_point(self) -> int | None:
         """The same test row by row, so that one point cannot spend what saving is allowed on all of them.

@@ -38,14 +38,17 @@ class _Spectrum:
     def _expected(self, given: Array, listing: Listing) -> Doubles | None:
         """What a list of this length should hold; None if no such list is allowed."""
         true, m, n, negligible = self.values, len(given), len(self.values), self.tolerance.negligible
+        most = int((true > -negligible).sum()) if listing == "positive" else n
+        if m > most:  # padded with zeros, as the covariance of few points in many dimensions is
+            head = self._expected(given[:most], listing)
+            return None if head is None else np.pad(head, (0, m - most))
         if listing == "nonzero":
             negative = int((given.real < 0).sum())
             left_out = true[m - negative : n - negative]
-            fits = m <= n and (abs(left_out) <= negligible).all()
+            fits = (abs(left_out) <= negligible).all()
             return np.concatenate([true[: m - negative], true[n - negative :]]) if fits else None
         least = {"all": n, "positive": self.positive}.get(listing, min(self.truth.k, self.positive))
-        most = int((true > -negligible).sum()) if listing == "positive" else n
-        if not least <= m <= most:
+        if m < least:
             return None
         return np.maximum(true[:m], 0) if listing == "clipped" else true[:m]
 
@@ -89,9 +92,9 @@ class _Spectrum:
         whole = float({"absolute": abs(self.values), "positive": positive, "trace": self.values}[total].sum())
         if not reported.ndim:
             return positive[: self.truth.k].sum() / whole, whole
-        count = min(len(self.values), max(len(reported), min(self.truth.k, self.positive)))
+        count = max(len(reported), min(self.truth.k, self.positive))
         signed = (reported.real < 0).any()
-        return (self.values if signed else positive)[:count] / whole, whole
+        return np.pad(self.values if signed else positive, (0, count))[:count] / whole, whole
 
     def fit(self, reported: Array) -> Ruling:
         tolerance, declared = self.tolerance, self.conventions.fit

@@ -50,3 +50,6 @@ AXES = Rule(
 )
 
 MAP_RULES = (ACCURACY, SPECTRUM, SUBSPACE, GRAM, EIGENVALUES, FIT, RANK, AXES, REPEATABLE)
+
+EASED = dict.fromkeys((ACCURACY, SUBSPACE, EIGENVALUES, FIT), 2)
+"""Edition 1 failed trailing zeros in a list, and tilted axes in a map whose inner products were right."""

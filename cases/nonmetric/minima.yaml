@@ -97,3 +97,13 @@ cases:
     best: null
     init: [[-246.5, -238.1], [44.3, 428.0], [66.8, -239.0], [-45.7, -252.0], [-178.6, -224.9], [83.0, 392.8],
            [512.0, 107.4], [166.4, -246.3], [-401.8, 272.0]]
+
+  - id: nonmetric/heavy-tail
+    shows: The order of the small values counts, although the largest are a billion times larger.
+    operation: nonmetric
+    family: cloud
+    axes: [3, 2]
+    n: 16
+    power: 9
+    best: points
+    init: best

@@ -135,7 +135,7 @@ def _parser() -> argparse.ArgumentParser:
     experiment = command("experiment", "runs", "test the six predictions about IX", _TARGETS)
     experiment.add_argument("target", metavar="TARGET", nargs="?", help="default: the emulator and the recorded IX")
     _timing(experiment)
-    _writing(experiment, "json")
+    _writing(experiment, "json", "html", "markdown")
 
     export = command("export", "catalogue", "write the requests and reference values as JSON")
     export.add_argument("folder", metavar="DIR")

@@ -3,13 +3,13 @@
 from argparse import Namespace
 from pathlib import Path
 
-from mdscheck.cli.console import destinations, exit_status, prepare_destinations, progress_bar, save, say
+from mdscheck.cli.console import destinations, exit_status, prepare_destinations, progress_bar, render, save, say
 from mdscheck.errors import MdscheckError
 from mdscheck.render import terminal
 from mdscheck.report import Report
 from mdscheck.results import saved
 from mdscheck.running import api
-from mdscheck.support.output import plural
+from mdscheck.support.output import plural, write
 
 _RUN_OPTIONS = (
     "operation",
@@ -77,11 +77,13 @@ def compare(options: Namespace) -> int:
 def experiment(options: Namespace) -> int:
     """Try the predictions about IX. The exit status is 1 if one is refuted."""
     from mdscheck import experiment as experiments
-    from mdscheck.render.experiment import text
+    from mdscheck.render.experiment import html, markdown, text
 
     prepare_destinations(options)
     outcome = experiments.run(options.target, timeout=options.timeout)
-    save(outcome, options)
+    for name, content in (("json", render(outcome, "json")), ("html", html(outcome)), ("markdown", markdown(outcome))):
+        if destination := getattr(options, name):
+            write(destination, content)
     say(text(outcome), options)
     return 1 if outcome.refuted else 0
 

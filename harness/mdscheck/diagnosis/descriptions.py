@@ -7,7 +7,7 @@ from functools import cache
 
 from mdscheck.diagnosis import relations
 from mdscheck.diagnosis.probing import Prober
-from mdscheck.diagnosis.regions import Region, Survey
+from mdscheck.diagnosis.regions import Region, Survey, parted
 from mdscheck.diagnosis.search import Cause, Diagnosis, recogniser, unexplained
 from mdscheck.diagnosis.shrinking import clearest, shrunk
 from mdscheck.diagnosis.symptoms import Lab, Symptom
@@ -126,8 +126,7 @@ class Describer:
         survey = self._survey(group)
         if not (first := survey.halves()):
             return {survey.region(): group}
-        halves = [[one for one, side in zip(group, first, strict=True) if side is wanted] for wanted in (True, False)]
-        return {self._survey(half).region(): half for half in sorted(halves, key=len, reverse=True)}
+        return {self._survey(half).region(): half for half in parted(group, first)}
 
     def _finding(
         self, cause: Cause, parts: Mapping[Region, list[Symptom]], others: Sequence[Region], named: Sequence[str]
@@ -144,7 +143,7 @@ class Describer:
         example = shrunk(starts, probers[main], lambda symptom: not relation or bool(relation(symptom)))
         probers[main].explore(example)
         passes = self._passing(group)
-        regions = [self._tested(part, passes, probers[region]) for region, part in parts.items()]
+        regions = [one for region, part in parts.items() for one in self._tested(part, passes, probers[region])]
         inside = sum(any(region.holds(one) for region in regions) for one in passes)
         return Description(
             cause=cause,
@@ -155,8 +154,8 @@ class Describer:
             how=(relation and relation(example)) or relations.simplest(example),
         )
 
-    def _tested(self, part: list[Symptom], passes: list[Traits], prober: Prober) -> Region:
-        """The rule for these failures, once the target has been asked about inputs that could refute or refine it."""
+    def _tested(self, part: list[Symptom], passes: list[Traits], prober: Prober) -> list[Region]:
+        """The rules for these failures, once the target has been asked about inputs that could refute or refine it."""
         known = [(symptom, self._traits(symptom)) for symptom in part]
 
         def survey() -> Survey:
@@ -166,7 +165,7 @@ class Describer:
         prober.explore(part[len(part) // 2])
         explored = survey()
         prober.sharpen(explored.region(), explored, known)
-        return survey().region()
+        return [_by_the_cases(region, [measured for _, measured in known], passes) for region in survey().regions()]
 
     def _likeness(
         self, cause: Cause, group: list[Symptom], beside: Sequence[Region], named: Sequence[str]
@@ -186,6 +185,12 @@ class Describer:
             return not any(self._bears(other, symptom) for other in named if other != cause.id)
 
         return alike
+
+
+def _by_the_cases(region: Region, failures: Sequence[Traits], passes: Sequence[Traits]) -> Region:
+    """The region with the counts of cases alone, which a reader can check. An exception that was found stays one."""
+    passing = max(sum(map(region.holds, passes)), min(region.pass_, 1))
+    return replace(region, fail=sum(map(region.holds, failures)), pass_=passing)
 
 
 def _defects(group: Sequence[Symptom]) -> str:

@@ -18,7 +18,9 @@ from mdscheck.judging.trial import Trial
 from mdscheck.operations import pictures
 from mdscheck.operations.arrays import columns
 from mdscheck.operations.gram.problem import GramProblem
+from mdscheck.operations.gram.rules import EIGENVALUES, FIT, RANK
 from mdscheck.operations.rulings import failed
+from mdscheck.operations.stress.rules import STRESS
 from mdscheck.protocol.messages import Hello, Session
 from mdscheck.report import Finding, Picture, Result, prominence, smallness, worst
 from mdscheck.support import shell
@@ -26,6 +28,7 @@ from mdscheck.support import shell
 if TYPE_CHECKING:
     from mdscheck.diagnosis.descriptions import Description
 
+_ON_REPORTED_VALUES = (EIGENVALUES, FIT, RANK, STRESS)
 _PASSING_LOG = 200
 """How much of the log is kept with a case that passes."""
 _KEPT_UP_TO = 40
@@ -87,11 +90,14 @@ def _illustrated(result: Result, trial: Trial) -> Result:
 def _picture(trial: Trial) -> Picture | None:
     """The drawing of the call that fails, in the input's units."""
     call = max(ruling.call for ruling in trial.failures)
+    only_reported = all(one.rule in _ON_REPORTED_VALUES for one in trial.failures if one.rule.level == "MUST")
     if call > 1:
         trial = Trial(trial.plan.only(trial.plan.problems[call - 1]), [trial.replies[call - 1]], [])
     problem = trial.problem
     picture = problem.picture(trial.answer)
     shift = problem.truth.shift if isinstance(problem, GramProblem) else problem.magnitude
+    if picture and only_reported:
+        picture = replace(picture, answer=[], shepard=[], magnified=0, agrees=True)
     return picture and pictures.in_units(picture, shift)
 
 

@@ -24,7 +24,7 @@ _HALVINGS = 12
 """Enough to find a size up to 4,096 exactly, or an amount within 2^±100 to a few percent."""
 _CLOSE_ENOUGH = 0.01
 """The logarithm of the ratio within which a threshold on an amount is known: about 2%."""
-_OTHER_SCALES = (2.0**-20, 2.0**-6, 0.3, 3.0, 2.0**6, 2.0**20)
+_OTHER_SCALES = (2.0**-60, 2.0**-20, 2.0**-6, 0.3, 3.0, 2.0**6, 2.0**20, 2.0**60)
 
 
 def subset(problem: AnyProblem, rows: Array) -> AnyProblem:

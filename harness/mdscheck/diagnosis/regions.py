@@ -7,11 +7,14 @@ from decimal import ROUND_CEILING, Decimal
 from functools import reduce
 from itertools import combinations
 from operator import and_
+from typing import TypeVar
 
 import numpy as np
 
 from mdscheck.diagnosis.traits import N, Trait, Traits
 from mdsref.numbers import Array
+
+T = TypeVar("T")
 
 _MOST_CONDITIONS = 3
 """A longer rule is no longer simple, and is likely to fit by luck."""
@@ -103,6 +106,7 @@ class Survey:
 
     def __init__(self, failures: Sequence[Traits], passes: Sequence[Traits]) -> None:
         self._traits = list(dict.fromkeys(trait for one in failures for trait in one))
+        self._given = failures, passes
         self._failures, self._passes = self._table(failures), self._table(passes)
 
     def _table(self, rows: Sequence[Traits]) -> Array:
@@ -117,6 +121,11 @@ class Survey:
             if condition.trait.kind == "amount":
                 conditions[place] = _rounded(condition, self.nearest_pass(condition, conditions))
         return replace(best, conditions=tuple(conditions))
+
+    def regions(self) -> list[Region]:
+        """The same, or one rule for each of the `halves`."""
+        (failures, passes), first = self._given, self.halves()
+        return [Survey(half, passes).region() for half in parted(failures, first)] if first else [self.region()]
 
     def nearest_pass(self, condition: Condition, conditions: Sequence[Condition]) -> float | None:
         """The nearest value beyond a condition's bound, among the passes that meet the other ``conditions``."""
@@ -193,6 +202,12 @@ class Survey:
                 if score > best.score and passing <= allowed:
                     best = Region(conditions, count, passing, score)
         return best
+
+
+def parted(items: Sequence[T], first: Sequence[bool]) -> list[list[T]]:
+    """The items that are marked as ``first`` and the others, the larger part in front."""
+    halves = [[one for one, side in zip(items, first, strict=True) if side is wanted] for wanted in (True, False)]
+    return sorted(halves, key=len, reverse=True)
 
 
 def _gain(failures: int, inside: int, passes: int) -> float:

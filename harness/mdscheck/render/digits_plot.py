@@ -1,85 +1,124 @@
-"""The plot of correct digits against scale."""
+"""The plot of correct digits against scale, as SVG that needs no script and no style sheet."""
 
-import io
 import itertools
 from collections.abc import Sequence
-from typing import Any
-
-import matplotlib.style
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from mdscheck.experiment.outcome import Curve
 from mdscheck.support.output import one_line
 
-# Line and marker tell the targets apart without colour. The colours are Okabe and Ito's.
-# The first markers are the largest, so that all show where curves coincide.
-_LOOKS: list[dict[str, Any]] = [
-    {"color": "#D55E00", "linestyle": "-", "marker": "o", "markersize": 9},
-    {"color": "#56B4E9", "linestyle": "--", "marker": "s", "markersize": 5.5},
-    {"color": "#000000", "linestyle": ":", "marker": "^", "markersize": 3},
-    {"color": "#009E73", "linestyle": "-.", "marker": "D", "markersize": 4},
+
+class _Look(NamedTuple):
+    colour: str
+    dashes: str
+    radius: float
+
+
+# Line and size tell the targets apart without colour. The colours are Okabe and Ito's.
+# The first marks are the largest, so that all show where curves coincide.
+_LOOKS = [
+    _Look("#D55E00", "none", 5.5),
+    _Look("#56B4E9", "6 3", 3.6),
+    _Look("#000000", "2 3", 1.8),
+    _Look("#009E73", "8 3 2 3", 2.6),
 ]
 
 _DETAIL = (-32, 0)
 """The exponents that are drawn at full width, because IX loses its digits between them."""
-
 _SQUEEZE = 8
 """The other exponents are drawn this many times closer, so that 2^±96 fits beside the detail."""
+_TICKS = (-96, -64, *range(_DETAIL[0], _DETAIL[1] + 1, 4), 48, 96)
+_DIGITS = (-1, 18)
+"""The range of the vertical axis, with room for a mark at 0 and at 17."""
 
-_LEGEND_COLUMNS = 4
-"""A legend of up to this many keys takes one row. A longer one gets a column less, to leave room for names."""
-
-_NAME_WIDTH, _TITLE_WIDTH = 36, 60
+# The layout, in pixels. A panel has its title above it and its ticks below.
+_WIDTH, _LEFT, _RIGHT = 820, 56, 806
+_LINE, _PANEL, _BETWEEN = 20, 180, 56
+_LEGEND_COLUMNS = 3
+_NAME_WIDTH, _TITLE_WIDTH = 32, 60
 """Names in the legend and titles of panels are cut to these lengths, to stay within the figure."""
-
-_SETTINGS = {"svg.hashsalt": "mdscheck", "text.parse_math": False, "font.size": 10}
 
 
 def svg(curves: Sequence[Curve]) -> bytes:
     """The curves as SVG, a panel for each shape, on an opaque white ground so that it reads on a dark page too."""
     shapes = list(dict.fromkeys(curve.shape for curve in curves))
     looks = dict(zip(dict.fromkeys(curve.target for curve in curves), itertools.cycle(_LOOKS)))
-    with matplotlib.style.context(["default", _SETTINGS]):
-        figure = Figure((8.5, 1 + 2.5 * len(shapes)), facecolor="white", layout="constrained")
-        panels = figure.subplots(max(len(shapes), 1), sharex=True, squeeze=False)[:, 0]
-        for panel, shape in zip(panels, shapes, strict=False):
-            _frame(panel, shape)
-            for curve in curves:
-                if curve.shape == shape:
-                    _draw(panel, curve, looks[curve.target])
-        panels[-1].set_xlabel("log₂ of the scale (compressed in the shaded parts)")
-        keys = [Line2D([], [], **look) for look in looks.values()]
-        keys.append(Line2D([], [], color="black", linestyle="", marker="o", markerfacecolor="white"))
-        names = [*(one_line(name, _NAME_WIDTH) for name in looks), "hollow: fails a MUST"]
-        columns = _LEGEND_COLUMNS if len(keys) <= _LEGEND_COLUMNS else _LEGEND_COLUMNS - 1
-        figure.legend(keys, names, loc="outside upper center", ncols=columns, frameon=False)
-        buffer = io.BytesIO()
-        figure.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})
-    return buffer.getvalue()
+    top = (len(looks) // _LEGEND_COLUMNS + 3) * _LINE
+    height = top + len(shapes) * (_PANEL + _BETWEEN)
+    root = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {_WIDTH} {height}")
+    root.set("font-family", "sans-serif")
+    root.set("font-size", "13")
+    _add(root, "rect", width=_WIDTH, height=height, fill="white")
+    _legend(root, looks)
+    for place, shape in enumerate(shapes):
+        panel = _add(root, "g", transform=f"translate(0 {top + place * (_PANEL + _BETWEEN)})")
+        _frame(panel, shape)
+        for curve in curves:
+            if curve.shape == shape:
+                _draw(panel, curve, looks[curve.target])
+    _text(root, "log₂ of the scale (compressed in the shaded parts)", (_LEFT + _RIGHT) / 2, height - 14, "middle")
+    return bytes(tostring(root, encoding="utf-8"))
 
 
-def _position(exponent: float) -> float:
+def _add(parent: Element, tag: str, **attributes: float | str) -> Element:
+    values = {name.replace("_", "-"): v if isinstance(v, str) else f"{v:.4g}" for name, v in attributes.items()}
+    return SubElement(parent, tag, values)
+
+
+def _text(parent: Element, text: str, x: float, y: float, anchor: str = "start") -> None:
+    _add(parent, "text", x=x, y=y, text_anchor=anchor).text = text
+
+
+def _squeezed(exponent: float) -> float:
     inside = min(max(exponent, _DETAIL[0]), _DETAIL[1])
     return inside + (exponent - inside) / _SQUEEZE
 
 
-def _frame(panel: Axes, shape: str) -> None:
-    ticks = [-96, -64, *range(_DETAIL[0], _DETAIL[1] + 1, 4), 48, 96]
-    panel.set_xticks([_position(tick) for tick in ticks], [str(tick).replace("-", "−") for tick in ticks])
-    left, right = _position(ticks[0]) - 1, _position(ticks[-1]) + 1
-    for span in ((left, _DETAIL[0]), (_DETAIL[1], right)):
-        panel.axvspan(*span, color="#f0f0f0", linewidth=0)
-    panel.set(xlim=(left, right), ylim=(-1, 18), yticks=range(0, 17, 4), ylabel="correct digits")
-    panel.set_title(one_line(shape, _TITLE_WIDTH), loc="left")
-    panel.grid(color="#dddddd", linewidth=0.6)
-    panel.spines[["top", "right"]].set_visible(False)
+def _x(exponent: float) -> float:
+    first, last = _squeezed(_TICKS[0]) - 1, _squeezed(_TICKS[-1]) + 1
+    return _LEFT + (_RIGHT - _LEFT) * (_squeezed(exponent) - first) / (last - first)
 
 
-def _draw(panel: Axes, curve: Curve, look: dict[str, Any]) -> None:
-    x, y = [_position(point.exponent) for point in curve.points], [point.digits for point in curve.points]
-    panel.plot(x, y, linewidth=1.2, **look)
-    wrong = [not point.right for point in curve.points]
-    hollow: dict[str, Any] = {"linestyle": "", "markerfacecolor": "white"}
-    panel.plot(x, y, markevery=wrong, **look | hollow)
+def _y(digits: float) -> float:
+    return _PANEL * (_DIGITS[1] - digits) / (_DIGITS[1] - _DIGITS[0])
+
+
+def _line(parent: Element, points: Sequence[tuple[float, float]], look: _Look) -> None:
+    path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    _add(parent, "polyline", points=path, fill="none", stroke=look.colour, stroke_dasharray=look.dashes)
+
+
+def _mark(parent: Element, x: float, y: float, look: _Look, *, filled: bool = True) -> None:
+    _add(parent, "circle", cx=x, cy=y, r=look.radius, stroke=look.colour, fill=look.colour if filled else "white")
+
+
+def _legend(root: Element, looks: dict[str, _Look]) -> None:
+    keys = [*looks.items(), ("hollow: fails a MUST", _Look("#000000", "0 99", 4))]
+    for place, (name, look) in enumerate(keys):
+        row, column = divmod(place, _LEGEND_COLUMNS)
+        x, y = _LEFT + column * (_RIGHT - _LEFT) / _LEGEND_COLUMNS, (row + 1) * _LINE
+        _line(root, [(x, y), (x + 30, y)], look)
+        _mark(root, x + 15, y, look, filled=place < len(looks))
+        _text(root, one_line(name, _NAME_WIDTH), x + 36, y + 4)
+
+
+def _frame(panel: Element, shape: str) -> None:
+    grid = _Look("#dddddd", "none", 0)
+    for start, end in ((_LEFT, _x(_DETAIL[0])), (_x(_DETAIL[1]), _RIGHT)):
+        _add(panel, "rect", x=start, width=end - start, height=_PANEL, fill="#f0f0f0")
+    for tick in _TICKS:
+        _line(panel, [(_x(tick), 0), (_x(tick), _PANEL)], grid)
+        _text(panel, str(tick).replace("-", "−"), _x(tick), _PANEL + 16, "middle")
+    for digits in range(0, _DIGITS[1], 4):
+        _line(panel, [(_LEFT, _y(digits)), (_RIGHT, _y(digits))], grid)
+        _text(panel, str(digits), _LEFT - 6, _y(digits) + 4, "end")
+    _text(panel, one_line(shape, _TITLE_WIDTH), _LEFT, -8)
+    _text(_add(panel, "g", transform="rotate(-90)"), "correct digits", -_PANEL / 2, _LINE, "middle")
+
+
+def _draw(panel: Element, curve: Curve, look: _Look) -> None:
+    points = [(_x(point.exponent), _y(point.digits)) for point in curve.points]
+    _line(panel, points, look)
+    for (x, y), point in zip(points, curve.points, strict=True):
+        _mark(panel, x, y, look, filled=point.right)

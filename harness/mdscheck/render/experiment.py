@@ -1,5 +1,6 @@
-"""The experiment for a terminal and as Markdown. Both show the same blocks."""
+"""The experiment for a terminal, as Markdown and as HTML. All show the same blocks."""
 
+import base64
 import math
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -8,6 +9,7 @@ from urllib.parse import quote
 
 from mdscheck import ix
 from mdscheck.experiment.outcome import Claim, Curve, Experiment, Judgement, Observation, Step
+from mdscheck.render.digits_plot import svg
 from mdscheck.render.markdown import escape, table
 from mdscheck.report import VERDICT_WORDS
 from mdscheck.support.output import one_line, plural
@@ -62,7 +64,7 @@ def text(experiment: Experiment) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def markdown(experiment: Experiment, plot_name: str) -> str:
+def markdown(experiment: Experiment, plot_name: str = "") -> str:
     """The experiment as a Markdown page.
 
     ``plot_name`` is the address of `plot`'s picture, relative to the page. Empty leaves it out.
@@ -82,10 +84,25 @@ def markdown(experiment: Experiment, plot_name: str) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def html(experiment: Experiment) -> str:
+    """The experiment as a whole page, with its plot."""
+    from mdscheck.render.page import page
+
+    kinds = {_Heading: "heading", _Table: "table", _Plot: "plot", str: "paragraph"}
+    return page(
+        "experiment",
+        "The IX experiment",
+        None,
+        scripts=[],
+        headline=_headline(experiment),
+        blocks=[(kinds[type(block)], block) for block in _blocks(experiment)],
+        plot=base64.b64encode(plot(experiment)).decode(),
+        version=experiment.mdscheck_version,
+    )
+
+
 def plot(experiment: Experiment) -> bytes:
     """Correct digits against scale, as SVG. The same experiment gives the same bytes."""
-    from mdscheck.render.digits_plot import svg
-
     return svg(experiment.curves)
 
 

@@ -70,6 +70,20 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]], aligns: str = "") 
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) + more
 
 
+def choosing_table(report: Report) -> str:
+    """A row for each target, with what a person who is choosing one needs."""
+    return _choosing_table(standings(report))
+
+
+def _choosing_table(ranked: Sequence[Standing]) -> str:
+    rows = []
+    for standing in ranked:
+        target, (tone, said) = standing.target, words.everyday_standing(standing.tally)
+        name = standing.label if target.version in standing.label else f"{standing.label} {target.version}"
+        rows.append([name, f"{_MARKS[tone]} {said}", words.worst_impact(target), words.bites(target)])
+    return table(["Target", "Everyday cases", "At worst", "When it fails"], rows)
+
+
 def headline_table(report: Report, *, time: bool = True) -> str:
     """A row for each target in the report, with footnotes. ``time`` adds a column for how long each run took."""
     return _headline_table(standings(report), time=time)
@@ -153,7 +167,11 @@ def _blocks(report: Report, comparison: Comparison) -> Iterator[str]:
     alone = len(ranked) == 1
     mark = f"{_MARKS[words.tone(ranked[0].target)]} " if alone else ""
     yield f"# {mark}{escape(words.headline(report))}"
-    yield escape(words.tally(ranked[0])) if alone else _headline_table(ranked, time=True)
+    if alone:
+        yield escape(words.tally(ranked[0]))
+    else:
+        yield _choosing_table(ranked)
+        yield _headline_table(ranked, time=True)
     for standing in ranked:
         yield from _changes(standing, "" if alone else f"{escape(standing.label)}: ")
     if alone:

@@ -1,11 +1,14 @@
 """What the scripts of an HTML page draw from, packed small: whatever repeats is stored once."""
 
-from collections.abc import Hashable, Iterable
+import base64
+from collections import defaultdict
+from collections.abc import Hashable
 from typing import Any
 
 from mdscheck.render import words
-from mdscheck.report import Finding, Picture, Report, Result
+from mdscheck.report import Finding, Outline, Picture, Report, Result, TargetReport
 from mdscheck.results.comparison import Comparison, Standing
+from mdscheck.results.tally import outcome
 from mdscheck.support.output import printable
 
 _LOG = 2_000
@@ -25,27 +28,34 @@ def of_report(report: Report, comparison: Comparison) -> dict[str, Any]:
 
     Numbers in a result are places in ``pool``; report.js names the fields.
     """
-    pool = _Pool()
-    targets = [_target(standing, pool) for standing in comparison.standings]
+    pool, several = _Pool(), len(comparison.standings) > 1
+    targets = [_target(standing, pool, outlines=several) for standing in comparison.standings]
+    differences = defaultdict(list)
+    for place, variation in enumerate(comparison.variations):
+        for case, pair in variation.pairs.items():
+            differences[pool[case]].append(pool[place, pool[" and ".join(pair)]])
     return {
+        "reasons": [(words.sentence(variation.reason), variation.why) for variation in comparison.variations],
+        "differences": differences,
         "pool": [printable(value) if isinstance(value, str) else value for value in pool],
         "shows": {printable(entry): printable(text) for entry, text in report.shows.items()},
         "targets": targets,
     }
 
 
-def _target(standing: Standing, pool: _Pool) -> dict[str, Any]:
+def _target(standing: Standing, pool: _Pool, *, outlines: bool) -> dict[str, Any]:
     target = standing.target
     findings = {finding.cause: finding for finding in target.findings}
     return {
         "label": standing.label,
-        "findings": [(printable(finding.cause), printable(finding.title)) for finding in target.findings],
-        "results": [_result(result, findings, pool) for result in target.results],
+        "findings": [(printable(f.cause), printable(f.title), _picture(f.picture, pool)) for f in target.findings],
+        "results": [_result(result, target, findings, pool) for result in target.results],
+        "outlines": [_outline(result.outline, pool) for result in target.results] if outlines else [],
         "scales": {printable(name): p.scales for name, p in standing.profiles.items() if p.scales},
     }
 
 
-def _result(result: Result, findings: dict[str, Finding], pool: _Pool) -> list[Any]:
+def _result(result: Result, target: TargetReport, findings: dict[str, Finding], pool: _Pool) -> list[Any]:
     failures = result.failures()
     passes = tuple(pool[check.requirement] for check in result.checks if check.status == "pass")
     others = tuple(
@@ -62,16 +72,26 @@ def _result(result: Result, findings: dict[str, Finding], pool: _Pool) -> list[A
         result.digits,
         pool[passes],
         pool[others],
-        int(result.judged),
+        pool[outcome(result, target)],
     ]
     if failures:
         found = findings.get(failures[0].cause)
-        shown = result.picture and [pool[part] for part in _parts(result.picture)]
+        shown = _picture(result.picture, pool)
         row += [pool[words.command(found, result.case) if found else ""], pool[result.log[:_LOG]], shown]
     return row
 
 
-def _parts(picture: Picture) -> Iterable[Hashable]:
-    yield picture.caption
-    for points in (picture.truth, picture.answer, picture.spectrum, picture.shepard):
-        yield tuple(value for point in points for value in point)
+def _picture(picture: Picture | None, pool: _Pool) -> list[int] | None:
+    if picture is None:
+        return None
+    lists = (picture.truth, picture.answer, picture.spectrum, picture.shepard)
+    flat = [tuple(value for point in points for value in point) for points in lists]
+    notes = picture.axes, tuple(picture.rows), picture.magnified, picture.agrees
+    return [pool[part] for part in (picture.caption, notes, *flat)]
+
+
+def _outline(outline: Outline | None, pool: _Pool) -> tuple[float, int] | None:
+    """The steps go as signed bytes."""
+    if outline is None:
+        return None
+    return outline.unit, pool[base64.b64encode(bytes(step % 256 for step in outline.steps)).decode()]

@@ -8,11 +8,13 @@ from typing import Literal
 from msgspec.structs import replace
 
 from mdscheck.report import (
+    BY_HARM,
     EDITION,
     VERDICT_WORDS,
     Check,
     Declared,
     Finding,
+    Impact,
     Report,
     Result,
     Severity,
@@ -23,7 +25,7 @@ from mdscheck.report import (
 )
 from mdscheck.results.comparison import ORDINARY_SCALE, Profile, Standing
 from mdscheck.results.disagreements import Dispute, Split
-from mdscheck.results.tally import Tally
+from mdscheck.results.tally import Outcome, Tally
 from mdscheck.support import shell
 from mdscheck.support.output import one_line, plural
 
@@ -35,6 +37,18 @@ MEASURES = (
 )
 NEWER = "Only in a newer edition"
 UPDATE = "If that is intended, run again with --update-baseline, and commit the file."
+IMPACTS: dict[Impact, str] = {"wrong": "wrong", "no-answer": "no answer", "inexact": "inexact"}
+OUTCOMES: dict[Outcome, str] = {
+    "new": "new or worse",
+    "must": "fail a MUST",
+    "newer": "fail only in a newer edition",
+    "known": "known",
+    "should": "fail only a SHOULD",
+    "pass": "pass",
+    "skip": "not judged",
+}
+LISTED_HAZARDS = 3
+"""How many findings a summary of a target names."""
 
 _LISTED_SHARDS = 50
 _BEYOND_MEASURE = 1e100
@@ -174,6 +188,40 @@ def everyday(counts: Tally) -> str:
     return f"right on all {plural(counts.everyday, 'everyday case')}" if counts.everyday else ""
 
 
+def everyday_standing(counts: Tally) -> tuple[Tone, str]:
+    """What a user of ordinary data can expect. It is ``known`` if answers are at worst inexact."""
+    if not counts.everyday:
+        return "incomplete", "not tried"
+    impacts = counts.everyday_impacts
+    if not impacts:
+        return "pass", f"right on all {counts.everyday:,}"
+    said = ", ".join(f"{IMPACTS[impact]} on {impacts[impact]:,}" for impact in BY_HARM if impacts[impact])
+    return "known" if impacts.keys() == {"inexact"} else "fail", f"{said} of {counts.everyday:,}"
+
+
+def hazards(target: TargetReport) -> list[Finding]:
+    """The MUST findings as a user meets them: those on everyday input first, and then by harm."""
+    binding = [finding for finding in target.findings if finding.level == "MUST"]
+    return sorted(binding, key=lambda finding: (not finding.everyday, prominence(finding)))
+
+
+def worst_impact(target: TargetReport) -> str:
+    """The most harmful impact of any MUST finding."""
+    return IMPACTS[worst(found)[0]] if (found := hazards(target)) else "–"
+
+
+def bite(finding: Finding) -> str:
+    """What a finding does and when, in one phrase."""
+    return f"{finding.operation}, {IMPACTS[finding.impact]}: {finding.when or finding.title}"
+
+
+def bites(target: TargetReport) -> str:
+    """The first few `hazards`, each as its `bite`."""
+    found = hazards(target)
+    more = [f"And {len(found) - LISTED_HAZARDS} more"] if len(found) > LISTED_HAZARDS else []
+    return ". ".join([*(sentence(bite(finding)) for finding in found[:LISTED_HAZARDS]), *more]) or "–"
+
+
 def tally(standing: Standing) -> str:
     """A target's counts of cases, as a sentence."""
     target, counts = standing.target, standing.tally
@@ -279,7 +327,28 @@ def newer_findings(target: TargetReport) -> list[Finding]:
 
 def other_findings(target: TargetReport) -> list[Finding]:
     """The findings, narrowed to the failures that are accepted, or are of a level that does not decide."""
-    return _narrowed(target, lambda check: check.known or not (target.gates(check) or target.is_newer(check)))
+    return sorted(known_findings(target) + advisory_findings(target), key=prominence)
+
+
+def known_findings(target: TargetReport) -> list[Finding]:
+    """The findings, narrowed to the failures that the baseline accepts, in cases that have no new one."""
+    return _narrowed(_without_new_cases(target), lambda check: check.known)
+
+
+def advisory_findings(target: TargetReport) -> list[Finding]:
+    """The findings, narrowed to the failures that decide nothing, in cases that are not new against a baseline."""
+
+    def advisory(check: Check) -> bool:
+        return not (check.known or target.gates(check) or target.is_newer(check))
+
+    return _narrowed(_without_new_cases(target), advisory)
+
+
+def _without_new_cases(target: TargetReport) -> TargetReport:
+    if target.baseline is None:
+        return target
+    new = {result.case for result, _ in target.unaccepted()}
+    return replace(target, results=[result for result in target.results if result.case not in new])
 
 
 def _narrowed(target: TargetReport, keep: Callable[[Check], bool]) -> list[Finding]:

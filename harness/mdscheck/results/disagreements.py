@@ -53,13 +53,17 @@ class Dispute:
 
 @dataclass(frozen=True)
 class Variation:
-    """The cases on which two right answers differ for one reason. ``pair`` differs so on ``example``."""
+    """The cases on which two right answers differ for one reason. ``pair`` differs so on ``example``.
+
+    ``pairs`` names two targets that differ so for each of the cases.
+    """
 
     reason: str
     why: str
     count: int
     example: str
     pair: tuple[str, str]
+    pairs: Mapping[str, tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -131,23 +135,22 @@ def disputes(targets: Targets) -> tuple[Dispute, ...]:
 
 def variations(targets: Targets) -> tuple[Variation, ...]:
     """One for each reason why right answers differ, the commonest first."""
-    counts: Counter[str] = Counter()
-    examples: dict[str, tuple[str, tuple[str, str]]] = {}
+    cases: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
     for results in _shared_cases(targets):
         answers: dict[tuple[float, ...], str] = {}
         for label, result in results.items():
             if result.sketch or (is_refused(result) and _acceptable(result)):
                 answers.setdefault(tuple(result.sketch), label)
-        reasons = set()
         for pair in combinations(answers.values(), 2):
             a, b = (results[label] for label in pair)
             approximate = any(_approximates(targets[label].conventions.get(a.operation, {})) for label in pair)
             for reason in _reasons(a, b, approximate=approximate):
-                reasons.add(reason)
-                examples.setdefault(reason, (a.case, pair))
-        counts.update(reasons)
-    ordered = sorted(counts, key=lambda reason: (-counts[reason], reason))
-    return tuple(Variation(reason, _WHY.get(reason, ""), counts[reason], *examples[reason]) for reason in ordered)
+                cases[reason].setdefault(a.case, pair)
+    ordered = sorted(cases, key=lambda reason: (-len(cases[reason]), reason))
+    return tuple(
+        Variation(reason, _WHY.get(reason, ""), len(cases[reason]), *next(iter(cases[reason].items())), cases[reason])
+        for reason in ordered
+    )
 
 
 def _approximates(declared: Declared) -> bool:

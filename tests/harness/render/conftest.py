@@ -99,7 +99,7 @@ def visit(browser, tmp_path):
     page.set_default_timeout(10_000)
     page.on("pageerror", lambda error: troubles.append(str(error)))
     page.on("console", lambda message: troubles.append(message.text))
-    page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request.url))
+    page.on("request", lambda request: request.url.startswith((path.as_uri(), "data:")) or troubles.append(request.url))
 
     def load(text, width=1280):
         path.write_text(text, encoding="utf-8")

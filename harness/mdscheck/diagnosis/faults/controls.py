@@ -64,6 +64,8 @@ def other_units(symptom: Symptom, lab: Lab) -> str | None:
         return f"The same input times 2^{link.shift} gets another answer."
     if symptom.aspect not in _SEARCHED or (symptom.aspect is STRESS and abs(problem.magnitude) < _NEAR_ONE):
         return None
+    if isinstance(problem, GramProblem) and _has_ordinary_axes(problem) and not _way_out(symptom, lab):
+        return None
 
     def right(shift: int) -> bool:
         return lab.cures(symptom, problem.rescaled(shift))

@@ -1,8 +1,9 @@
 "use strict";
-// The plots that every page shares. Text enters the page only as text nodes.
+// The plots of a run's page. Text enters the page only as text nodes.
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
 const WIDTH = 320;
+const NUMBERED = 12; // A map with more points than this leaves their numbers to the tooltips.
 
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -32,7 +33,7 @@ function ticks(low, high) {
 
 // A framed plot over these ranges. With `square`, a unit has the same length on both axes.
 function canvas([x0, x1], [y0, y1], { height = 230, square, xTicks, yTicks, xTitle, yTitle } = {}) {
-  const [left, right, top, bottom] = [yTitle ? 48 : 38, WIDTH - 6, 6, height - (xTitle ? 32 : 18)];
+  const [left, right, top, bottom] = [yTitle ? 56 : 44, WIDTH - 6, 6, height - (xTitle ? 32 : 18)];
   let [xSpan, ySpan] = [(x1 - x0) * 1.1, (y1 - y0) * 1.12];
   if (square) {
     const unit = Math.max(xSpan / (right - left), ySpan / (bottom - top)) * 1.06;
@@ -71,37 +72,46 @@ function figure(title, plot, caption) {
   return tag("figure", {}, tag("strong", {}, title), plot.svg, tag("figcaption", {}, caption));
 }
 
-const mapCanvas = (points) =>
-  canvas(extent(points.map((p) => p[0])), extent(points.map((p) => p[1])), { square: true });
-
-function overlayPlot(truth, answer, caption, whose, wrong) {
-  const plot = mapCanvas([...truth, ...answer]);
-  answer.forEach((point, i) => truth[i] && plot.line([truth[i], point], "guide"));
-  truth.forEach((point) => plot.mark(point, "ring", 5));
-  answer.forEach((point) => plot.mark(point, "cross", 2.8));
-  const key = answer.length ? `✕ ${whose}, aligned over it.` : "There is no answer to lay over it.";
-  const apart = ([a, b], i) => Math.hypot(plot.x(a) - plot.x(truth[i]?.[0]), plot.y(b) - plot.y(truth[i]?.[1])) > 1;
-  const hidden = wrong && answer.length && !answer.some(apart) ? " They agree here: the error is too small to see, or lies elsewhere." : "";
-  return figure("Map", plot, `○ ${caption} ${key}${hidden}`);
+// A coordinate that is not finite is drawn as a box at the edge of the plot, level with the other coordinate.
+function overlayPlot({ truth, answer, caption, axes, rows, magnified, agrees }) {
+  const finite = answer.map((point, i) => point.map((value, side) => value ?? truth[i][side]));
+  const all = [...truth, ...finite];
+  const [xs, ys] = [0, 1].map((side) => extent(all.map((point) => point[side])));
+  const lost = [0, 1].filter((side) => answer.some((point) => point[side] === null));
+  const room = Math.max(xs[1] - xs[0], ys[1] - ys[0]) * 0.35 || 1;
+  for (const side of lost) [xs, ys][side][1] += room;
+  const plot = canvas(xs, ys, { square: true, xTitle: `axis ${axes[0]}`, yTitle: `axis ${axes[1]}` });
+  const drawn = answer.map((point) => point.map((value, side) => value ?? [xs, ys][side][1]));
+  drawn.forEach((point, i) => plot.line([truth[i], point], answer[i].includes(null) ? "guide dashed" : "guide"));
+  truth.forEach((point, i) => plot.mark(point, "ring", 5, rows[i] && `object ${rows[i]}`));
+  drawn.forEach((point, i) => plot.mark(point, answer[i].includes(null) ? "box" : "cross", 2.8));
+  if (truth.length <= NUMBERED) number(plot, truth, rows);
+  const notes = [`○ ${caption}`];
+  if (!answer.length) notes.push(agrees ? "The failure is in what is reported beside the map." : "There is no answer to lay over it.");
+  else if (lost.length) notes.push(`□ The target's map, which is NaN or infinite on axis ${lost.map((side) => axes[side]).join(" and ")}.`);
+  else notes.push("✕ The target's map, aligned over it.");
+  if (magnified) notes.push(`The differences are drawn 10${raised(magnified)} times larger.`);
+  if (agrees && answer.length) notes.push("The two coincide.");
+  return figure("Map", plot, notes.join(" "));
 }
 
-// Names are written where they cover no other name; every point has its name as a tooltip.
-function mapPlot(points, names, caption) {
-  const plot = mapCanvas(points);
-  const many = points.length > 200;
-  points.forEach((point, i) => plot.mark(point, many ? "dot faint" : "dot", many ? 1.5 : 2.8, names[i]));
+// Writes each point's number beside it, unless another is there already.
+function number(plot, points, names) {
   const taken = [];
-  (points.length > 60 ? [] : points).forEach(([a, b], i) => {
-    const text = names[i].length > 18 ? names[i].slice(0, 17) + "…" : names[i];
-    const width = text.length * 5.2;
-    const x = Math.max(40, Math.min(plot.x(a) - width / 2, WIDTH - 8 - width));
-    const free = (y) => !taken.some(([u, v, w]) => Math.abs(v - y) < 9 && x < u + w && u < x + width);
-    const y = [plot.y(b) - 5, plot.y(b) + 11].find(free);
-    if (y === undefined) return;
-    taken.push([x, y, width]);
-    plot.add("text", { class: "name", x, y }, text);
+  points.forEach(([a, b], i) => {
+    const [x, y] = [plot.x(a) + 5, plot.y(b) - 5];
+    if (!names[i] || taken.some(([u, v]) => Math.abs(u - x) < 10 && Math.abs(v - y) < 8)) return;
+    taken.push([x, y]);
+    plot.add("text", { class: "name", x, y }, String(names[i]));
   });
-  return figure("Map", plot, caption);
+}
+
+// One target's map as it was returned. `reach` is the largest coordinate that the frame must hold.
+function outlinePlot(title, points, reach, caption) {
+  const plot = canvas([-reach, reach], [-reach, reach], { square: true, height: 250, xTicks: [], yTicks: [-reach, 0, reach].map((v) => [v, short(Number(v.toPrecision(2)))]) });
+  points.forEach((point) => plot.mark(point, "dot", 3.5));
+  number(plot, points, points.map((_, i) => i + 1));
+  return figure(title, plot, caption);
 }
 
 // `values` holds [position, eigenvalue]. Where positions are left out, the bars leave a gap.
@@ -131,18 +141,17 @@ function shepardPlot(pairs) {
   const [given, fitted] = [0, 1].map((side) => extent(pairs.map((pair) => pair[side]))[1]);
   const plot = canvas([0, given], [0, Math.max(given, fitted)], { xTitle: "dissimilarity", yTitle: "distance in the map" });
   plot.line([[0, 0], [given, given]], "guide dashed");
-  const many = pairs.length > 300;
-  pairs.forEach((pair) => plot.mark(pair, many ? "dot faint" : "dot", many ? 1.4 : 2.5));
+  pairs.forEach((pair) => plot.mark(pair, "dot", 2.5));
   return figure("Shepard plot", plot, "Each dot is a pair of objects. On the dashed line, the map keeps their dissimilarity exactly.");
 }
 
-function picturePlots({ caption, truth, answer = [], spectrum = [], shepard = [] }, whose, wrong) {
+function picturePlots(picture) {
   return tag(
     "div",
     { class: "plots" },
-    truth.length && overlayPlot(truth, answer, caption ?? "", whose, wrong),
-    spectrum.length && spectrumPlot(spectrum, "The true eigenvalues, relative to the largest in size."),
-    shepard.length && shepardPlot(shepard),
+    picture.truth.length && overlayPlot(picture),
+    picture.spectrum.length && spectrumPlot(picture.spectrum, "The true eigenvalues, relative to the largest in size."),
+    picture.shepard.length && shepardPlot(picture.shepard),
   );
 }
 

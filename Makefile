@@ -33,7 +33,7 @@ bench: .venv/test.done
 calibrate: .venv/test.done
 	$(BIN)/python tests/benchmarks/calibrate.py
 
-reports: .venv/test.done peers
+reports: .venv/test.done peers .envs/r/done
 	$(BIN)/python tools/publish.py
 
 generate: .venv/test.done
@@ -60,6 +60,11 @@ generate: .venv/test.done
 	$(@D)/$(SCRIPTS)/python -m pip install -q --no-compile -c $(@D)/constraints.txt igraph rsatoolbox s_gd2 scikit-allel $(ORANGE_NEEDS)
 	$(@D)/$(SCRIPTS)/python -m pip install -q --no-compile -c $(@D)/constraints.txt --no-deps Orange3 orange-canvas-core
 	PYTHONDONTWRITEBYTECODE= $(@D)/$(SCRIPTS)/python -c 'import allel, igraph, Orange.projection.manifold, rsatoolbox, s_gd2'
+	touch $@
+
+# The published reports use a newer R than Debian's. This needs micromamba, and takes 1.4 GB.
+.envs/r/done:
+	micromamba create -y -q -p "$(CURDIR)/$(@D)" -c conda-forge r-base=4.5 r-jsonlite r-vegan r-ape r-ade4 r-mass
 	touch $@
 
 # A release that the adapter cannot call.

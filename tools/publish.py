@@ -1,79 +1,166 @@
 """Rebuild reports/ and the README's table from real runs of every built-in target."""
 
-import json
 import os
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
 import yaml
 
 import mdscheck
 from mdscheck import experiment
-from mdscheck.catalogue.explain import explain
 from mdscheck.render import experiment as experiment_page
 from mdscheck.render import markdown, words
-from mdscheck.report import Finding, TargetReport
+from mdscheck.report import Finding, Report, TargetReport
+from mdscheck.results.comparison import compare
 from mdscheck.results.saved import side_by_side
+from mdscheck.results.tally import Tally
 from mdscheck.support.output import plural, write
 from mdscheck.targets.builtin import BUILTINS
 
 ROOT = Path(__file__).parent.parent
-REPORTS = ROOT / "reports"
 MADE_BY = "<!-- Made by `make reports`. -->\n"
+NEWEST_R = ROOT / ".envs" / "r" / "bin"
 
-_IN_OWN_ENVIRONMENT = ("orange", "allel", "igraph", "rsatoolbox", "s-gd2")
-_THEIR_PYTHON = Path(".envs/more", "Scripts" if os.name == "nt" else "bin", "python")
-"""Made by `make peers`. The path is relative to the checkout, since the reports print it."""
-
-_LONGEST_VALUE = 300
-"""A value that prints this long or longer is left out of a write-up, where it would bury the finding."""
-
-
-def _right_answer(finding: Finding) -> str:
-    truth = explain(finding.smallest).truth
-    short = json.loads(json.dumps(truth), parse_float=lambda text: float(f"{float(text):.6g}"))
-    lines = [f"{name}: {value}" for name, value in short.items() if len(str(value)) < _LONGEST_VALUE]
-    return "The reference's values for that case:\n\n" + markdown.fenced("\n".join(lines), "text") if lines else ""
+_SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+_BY_SAFETY = ("pass", "known", "fail", "incomplete")
+_EVERYDAY = (
+    "Everyday cases are inputs as users bring them; a target is tried on those of the operations that it serves. "
+    "The other cases are built to be hard."
+)
 
 
-def _write_up(target: TargetReport, notes: dict[str, str]) -> Iterator[str]:
-    findings = [finding for finding in target.findings if finding.level == "MUST"]
-    judged = [result for result in target.results if result.judged]
-    right = sum(not result.failures("MUST") for result in judged)
-    yield f"# {markdown.escape(target.title)}: {plural(len(findings), 'finding')}"
+class Note(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What is known of one finding beyond the run. ``short`` says in a few words which input it strikes.
+
+    A ``deliberate`` one is a threshold or a trade-off that the authors chose. One that depends on ``rounding``
+    strikes other inputs on other machines. ``upstream`` says where it is fixed, or known.
+    """
+
+    short: str
+    note: str = ""
+    upstream: str = ""
+    deliberate: bool = False
+    rounding: bool = False
+
+
+class Library(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """``name`` is what its version is the version of. ``environment`` names the folder in .envs/ that it runs in."""
+
+    name: str = ""
+    environment: str = ""
+    about: str = ""
+    findings: dict[str, Note] = {}
+
+
+Libraries = dict[str, Library]
+
+
+def libraries() -> Libraries:
+    """The entry of tools/defects.yaml for each built-in target, or an empty one."""
+    written = msgspec.convert(yaml.safe_load((ROOT / "tools/defects.yaml").read_text(encoding="utf-8")), Libraries)
+    return {name: written.get(name, Library()) for name in BUILTINS}
+
+
+def interpreter(library: Library) -> str | None:
+    """The Python that a library runs under, relative to the project; None for that of this process."""
+    return f".envs/{library.environment}/{_SCRIPTS}/python" if library.environment else None
+
+
+def _builtin(target: TargetReport) -> str:
+    return target.spec.partition("@")[0]
+
+
+def _title(target: TargetReport, library: Library) -> str:
+    return f"{library.name or target.name} {target.version}"
+
+
+def _note(finding: Finding, library: Library) -> Note:
+    """The finding's own note, or else that for its cause in any operation."""
+    operation, cause, _ = finding.cause.split("/")
+    unnoted = Note(short=f"{operation}: {finding.when}")
+    return library.findings.get(f"{operation}/{cause}") or library.findings.get(cause) or unnoted
+
+
+def _write_up(target: TargetReport, library: Library) -> Iterator[str]:
+    findings, counts = words.hazards(target), Tally.of(target)
+    yield f"# {markdown.escape(_title(target, library))}: {plural(len(findings), 'finding')}"
     yield (
-        f"Run with {markdown.escape(words.libraries(target))}. It meets every MUST on {right:,} of {len(judged):,} "
-        "cases. The suite is built from hard inputs, so that share says nothing about everyday data."
-    )
+        f"Run with {markdown.escape(words.libraries(target))}. Everyday cases: {words.everyday_standing(counts)[1]}. "
+        f"Of all {counts.judged:,} cases, most of them built to be hard, {counts.must:,} fail a MUST. {library.about}"
+    ).strip()
     for finding in findings:
-        yield markdown.finding(finding, target.language, depth=2)
-        yield notes.get(finding.cause.removesuffix("/must"), "")
-        yield _right_answer(finding)
+        note = _note(finding, library)
+        marks = " rounding" if note.rounding else ""
+        yield f"<!-- finding: {finding.cause} {finding.impact}{marks} -->\n" + markdown.finding(
+            finding, target.language, 2
+        )
+        yield f"**Deliberate, and not a defect.** {note.note}" if note.deliberate else note.note
+        yield "Which inputs fail depends on the processor and the LAPACK build." if note.rounding else ""
+        yield f"**Upstream.** {note.upstream}" if note.upstream else ""
+
+
+def _summary(report: Report, known: Libraries, folder: str) -> str:
+    """The table of all targets, the safest first. ``folder`` leads from the page to the write-ups."""
+    rows = []
+    for target in report.targets:
+        library, (tone, said) = known[_builtin(target)], words.everyday_standing(Tally.of(target))
+        notes = {finding.cause: _note(finding, library) for finding in words.hazards(target)}
+        shorts = dict.fromkeys(
+            f"{note.short} (deliberate)" if note.deliberate else note.short for note in notes.values()
+        )
+        name = markdown.escape(_title(target, library))
+        linked = f"[{name}]({folder}{_builtin(target)}.md)" if notes else name
+        cells = linked, f"{markdown.MARKS[tone]} {said}", markdown.escape("; ".join(shorts)) or "nothing found"
+        rows.append((_BY_SAFETY.index(tone), bool(notes), f"| {' | '.join(cells)} |"))
+    lines = ["| Library | Everyday cases | What goes wrong |", "| --- | --- | --- |"]
+    return "\n".join(lines + [row for *_, row in sorted(rows, key=lambda row: row[:2])]) + f"\n\n{_EVERYDAY}"
+
+
+def _comparison(report: Report, known: Libraries) -> Iterator[str]:
+    compared = compare(report)
+    yield "# The libraries compared"
+    yield "Each name that is a link leads to a write-up for the library's maintainers, with reproducers."
+    yield _summary(report, known, "defects/")
+    yield "## Verdicts on the whole suite"
+    yield "One fault can fail hundreds of cases, so the counts do not rank the libraries."
+    yield markdown.headline_table(report, time=False)
+    yield from markdown.agreeable_differences(compared)
+    yield "For every case and requirement, name some targets: `mdscheck compare sklearn r-cmdscale --html page.html`."
+
+
+def publish(report: Report, known: Libraries, root: Path) -> None:
+    """Write the comparison and the write-ups under ``root``/reports, and the table in its README.md."""
+    for page in (root / "reports/defects").glob("*.md"):
+        page.unlink()
+    for target in report.targets:
+        library = known[_builtin(target)]
+        if words.hazards(target):
+            blocks = filter(None, _write_up(target, library))
+            write(root / "reports/defects" / f"{_builtin(target)}.md", MADE_BY + "\n\n".join(blocks) + "\n")
+        for finding in words.hazards(target):
+            if _note(finding, library) not in library.findings.values():
+                print(f"tools/defects.yaml has no note on {_builtin(target)}: {finding.cause}", file=sys.stderr)
+    write(root / "reports/comparison.md", MADE_BY + "\n\n".join(_comparison(report, known)) + "\n")
+    readme, table = (root / "README.md").read_text(encoding="utf-8"), _summary(report, known, "reports/defects/")
+    write(root / "README.md", re.sub(r"(?s)(?<=<!-- table -->\n).*(?=<!-- end -->)", lambda _: table + "\n", readme))
 
 
 def main() -> None:
     """Run every built-in target and the experiment, then overwrite reports/ and the table in README.md."""
-    notes = yaml.safe_load((ROOT / "tools/defects.yaml").read_text(encoding="utf-8"))
-    specs = [f"{name}@{_THEIR_PYTHON}" if name in _IN_OWN_ENVIRONMENT else name for name in BUILTINS]
-    report = side_by_side([mdscheck.run(spec) for spec in specs])
-    faulty = {target.spec.partition("@")[0]: target for target in report.targets if target.verdict == "fail"}
-    for page in (REPORTS / "defects").glob("*.md"):
-        page.unlink()
-    for name, target in faulty.items():
-        blocks = filter(None, _write_up(target, notes.get(name, {})))
-        write(REPORTS / "defects" / f"{name}.md", MADE_BY + "\n\n".join(blocks) + "\n")
-    links = ", ".join(f"[{name}](defects/{name}.md)" for name in faulty)
-    title, rest = markdown.markdown(report).split("\n", 1)
-    write(REPORTS / "comparison.md", f"{MADE_BY}{title}\n\nWrite-ups for maintainers: {links}.\n{rest}")
+    os.chdir(ROOT)
+    os.environ["PATH"] = os.pathsep.join([str(NEWEST_R), os.environ["PATH"]])
+    known, runs = libraries(), []
+    for name, library in known.items():
+        print(name, file=sys.stderr)
+        runs.append(mdscheck.run("@".join(filter(None, [name, interpreter(library)]))))
+    publish(side_by_side(runs), known, ROOT)
 
     outcome = experiment.run()
-    write(REPORTS / "experiment.svg", experiment_page.plot(outcome))
-    write(REPORTS / "experiment.md", MADE_BY + experiment_page.markdown(outcome, "experiment.svg"))
-
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    table = markdown.headline_table(report, time=False)
-    write(ROOT / "README.md", re.sub(r"(?s)(?<=<!-- table -->\n).*(?=<!-- end -->)", lambda _: table + "\n", readme))
+    write(ROOT / "reports/experiment.svg", experiment_page.plot(outcome))
+    write(ROOT / "reports/experiment.md", MADE_BY + experiment_page.markdown(outcome, "experiment.svg"))
 
 
 if __name__ == "__main__":

@@ -24,6 +24,19 @@ for name in FORMATS:
 print(time.perf_counter() - began)
 """
 
+DIAGNOSE = """
+import time, mdscheck
+from mdscheck.running import runner
+explained = runner.explained
+def timed(*args, **options):
+    began = time.perf_counter()
+    found = explained(*args, **options)
+    print(time.perf_counter() - began)
+    return found
+runner.explained = timed
+print(mdscheck.run("sklearn").targets[0].seconds)
+"""
+
 
 def small_cases(folder, seeds):
     """Cases that the suite does not hold, with n from 3 to 20 and no table used twice."""
@@ -96,6 +109,10 @@ def main(folder):
             table.row(f"`run {target}`", "not installed")
         else:
             table.row(f"`run {target}`", f"{run(target=target, repeats=1).seconds:.1f} s")
+    diagnosis, total = map(float, subprocess.check_output([sys.executable, "-c", DIAGNOSE]).split())
+    added = diagnosis / (total - diagnosis)
+    work = "Diagnosis and shrinking in `run sklearn`"
+    table.row(work, f"{diagnosis:.1f} s, which adds {added:.2f} of the rest", "at most 1/2", holds=added <= 1 / 2)
     for words in (
         ["cases"],
         ["show", "documented/collinear", "numpy"],

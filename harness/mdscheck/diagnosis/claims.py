@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -28,6 +29,8 @@ _ROOM = 4
 """A tolerance is at least this many times smaller than the error that it must catch."""
 _SEARCHED_ROWS = 60
 """How many rows are searched for the pair whose distance is most wrong."""
+_SAME_MAP = ("repeated", "relabelled", "rescaled", "transformed")
+"""The relations under which the shape of a map stays the same."""
 _WORSE, _FLOOR = 1.1, 1e-3
 """A stress is clearly above another if it exceeds this multiple of it, and this much more."""
 
@@ -58,8 +61,7 @@ def claim(symptom: Symptom, language: Language) -> Claim | None:
         return Claim("The input should be as it was.", same, around=f"{keep}\n{{call}}") if keep else None
     if symptom.rule in (SIGNALS_NON_EUCLIDEAN, QUIET):
         return _warning(symptom, language) if language.listen else None
-    between = len(symptom.plan.problems) > 1
-    return next(_between_calls(symptom, language) if between else _of_one_call(symptom, language), None)
+    return next(chain(_between_calls(symptom, language), _of_one_call(symptom, language)), None)
 
 
 def _refusal(symptom: Symptom, language: Language) -> Claim:
@@ -216,7 +218,7 @@ def _between_calls(symptom: Symptom, language: Language) -> Iterator[Claim]:
     """Two calls that should give one map, but for its size and the order of its rows."""
     link, replies = symptom.plan.link, symptom.trial.replies
     maps = [columns(one.values["Y"]) for one in replies[:2] if isinstance(one, Answer) and "Y" in one.values]
-    if link and link.relation != "steps" and len(maps) == 2:
+    if link and link.relation in _SAME_MAP and len(maps) == 2:
         rows = spaced(len(maps[0]), min(len(maps[0]), _SEARCHED_ROWS))
         later = np.argsort(link.order)[rows] if link.relation == "relabelled" else rows
         first, second = (_lengths(Y[some, None] - Y[some]) for Y, some in zip(maps, (rows, later), strict=True))

@@ -12,11 +12,14 @@ from mdscheck.diagnosis.search import Cause, Diagnosis, recogniser, unexplained
 from mdscheck.diagnosis.shrinking import clearest, shrunk
 from mdscheck.diagnosis.symptoms import Lab, Symptom
 from mdscheck.diagnosis.traits import Traits, traits
+from mdscheck.operations.stress.problem import StressProblem
 from mdscheck.report import Reason, Result, smallness
 
 _INSPECTED = 2
 """How many failures of a finding show whether its cause leaves a mark that new inputs must bear too."""
 _LISTED_DEFECTS = 4
+_DIRECT_METHODS = 10
+"""A direct method gets this many times the time of an iterative one. It seldom needs it, and shrinks far better."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,13 +43,14 @@ class Describer:
 
     ``results`` are all its cases, and ``measure`` gives the traits of a valid one by its id.
     The target is asked through
-    ``lab``, for at most so many ``seconds`` for each finding.
+    ``lab``, for about so many ``seconds`` for each finding.
     """
 
     def __init__(self, results: Sequence[Result], measure: Callable[[str], Traits], lab: Lab, seconds: float) -> None:
         self._measure, self._lab, self._seconds = measure, lab, seconds
         self._sizes = {result.case: smallness(result) for result in results}
         self._traits = cache(lambda symptom: traits(symptom.plan))
+        self._regions: dict[Symptom, Region] = {}
         self._bears = recogniser(results[0].operation)
         # A case that says nothing about a MUST, as one of extreme size, is no pass.
         self._passes = [
@@ -59,6 +63,8 @@ class Describer:
         """The findings. It raises nothing: what cannot be described keeps its cause and its smallest case."""
         with contextlib.suppress(Exception):
             diagnosis = self._without_coincidences(diagnosis)
+            binding = [group for _, group in diagnosis if group[0].rule.level == "MUST"]
+            self._regions = {group[0]: self._survey(group).region() for group in binding if len(binding) > 1}
         named = [cause.id for cause, _ in diagnosis if cause.known]
         found = []
         for cause, group in diagnosis:
@@ -112,12 +118,14 @@ class Describer:
             yield Description(cause=cause, symptoms=group, example=clearest(group)[0], when=str(region), among=among)
             return
         parts = self._parts(group)
-        apart = len(parts) > 1 and not cause.known and not set.intersection(*(set(region.keys) for region in parts))
+        keys = [set(region.keys) for region in parts]
+        apart = len(parts) > 1 and not cause.known and all(keys) and not set.intersection(*keys)
+        elsewhere = [region for other, region in self._regions.items() if other is not group[0]]
         if not apart:
-            yield self._finding(cause, parts, [], named)
+            yield self._finding(cause, parts, elsewhere, named)
             return
         for place, (region, part) in enumerate(parts.items()):
-            others = [other for other in parts if other is not region]
+            others = [*elsewhere, *(other for other in parts if other is not region)]
             variant = "".join(f"+{key}" for key in region.keys) if place else ""
             yield replace(self._finding(unexplained(part)[0][0], {region: part}, others, named), variant=variant)
 
@@ -133,10 +141,13 @@ class Describer:
     ) -> Description:
         group = self._smallest_first(symptom for part in parts.values() for symptom in part)
 
-        def prober(beside: Sequence[Region]) -> Prober:
-            return Prober(self._lab, self._likeness(cause, group, beside, named), self._seconds)
+        seconds = self._seconds * (1 if isinstance(group[0].problem, StressProblem) else _DIRECT_METHODS)
 
-        probers = {region: prober([*others, *(other for other in parts if other is not region)]) for region in parts}
+        def prober(own: Region) -> Prober:
+            beside = [other for other in (*others, *parts) if other is not own and other.conditions]
+            return Prober(self._lab, self._likeness(cause, group, own, beside, named), seconds)
+
+        probers = {region: prober(region) for region in parts}
         main, largest = next(iter(parts.items()))
         relation, holding = relations.commonest(largest) or (None, largest)
         starts = [one for one in clearest(largest)[: len(holding)] if relation and relation(one)] or holding
@@ -144,12 +155,13 @@ class Describer:
         probers[main].explore(example)
         passes = self._passing(group)
         regions = [one for region, part in parts.items() for one in self._tested(part, passes, probers[region])]
-        inside = sum(any(region.holds(one) for region in regions) for one in passes)
+        ruled = [region for region in regions if region.conditions] or regions
+        inside = sum(any(region.holds(one) for region in ruled) for one in passes)
         return Description(
             cause=cause,
             symptoms=group,
             example=example,
-            when="; or ".join(map(str, regions)),
+            when="; or ".join(dict.fromkeys(str(one) if one in ruled else "a few others" for one in regions)),
             among=len({symptom.whole for symptom in group}) + inside,
             how=(relation and relation(example)) or relations.simplest(example),
         )
@@ -168,7 +180,7 @@ class Describer:
         return [_by_the_cases(region, [measured for _, measured in known], passes) for region in survey().regions()]
 
     def _likeness(
-        self, cause: Cause, group: list[Symptom], beside: Sequence[Region], named: Sequence[str]
+        self, cause: Cause, group: list[Symptom], own: Region, beside: Sequence[Region], named: Sequence[str]
     ) -> Callable[[Symptom], bool]:
         """Whether a failure of some new input belongs to this finding, and not to another."""
         kinds = {symptom.kind for symptom in group}
@@ -178,7 +190,8 @@ class Describer:
         def alike(symptom: Symptom) -> bool:
             if symptom.kind not in kinds or symptom.reason is Reason.UNRECORDED:
                 return False
-            if any(region.holds(self._traits(symptom)) for region in beside):
+            measured = self._traits(symptom)
+            if not own.holds(measured) and any(region.holds(measured) for region in beside):
                 return False
             if symptom.kind in marked:
                 return self._bears(cause.id, symptom)

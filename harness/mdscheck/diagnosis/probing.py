@@ -16,6 +16,7 @@ from mdscheck.operations.arrays import as_float
 from mdscheck.operations.gram.truth import CHEAP_UP_TO
 from mdscheck.operations.problem import AnyProblem
 from mdscheck.operations.rulings import failed
+from mdscheck.operations.stress.problem import StressProblem
 from mdsref.numbers import Array
 
 _SMALL = 64
@@ -28,8 +29,11 @@ _OTHER_SCALES = (2.0**-60, 2.0**-20, 2.0**-6, 0.3, 3.0, 2.0**6, 2.0**20, 2.0**60
 
 
 def subset(problem: AnyProblem, rows: Array) -> AnyProblem:
-    """The problem with these objects only. An object can be named more than once."""
-    return problem.related("relabelled", rows, 0)[0]
+    """The problem with these objects only. An object can be named more than once. Shares still sum to 1."""
+    some = problem.related("relabelled", rows, 0)[0]
+    lists = {name: A for name, A in problem.args.items() if isinstance(A, np.ndarray) and A.ndim == 1}
+    shares = [name for name, A in lists.items() if name not in problem.scalable and math.isclose(A.sum(), 1)]
+    return some.variant({name: some.args[name] / some.args[name].sum() for name in shares}) if shares else some
 
 
 def mapped(problem: AnyProblem, change: Callable[[Array], Array]) -> AnyProblem:
@@ -92,7 +96,7 @@ class Prober:
         found = next((one for one in symptoms(trial) if not one.fatal and self.alike(one)), None)
         if found:
             self.failures.append(traits(found.plan))
-        elif is_comparable(trial) and not failed(trial.rulings):
+        elif is_comparable(trial) and not failed(trial.rulings) and not _judged_leniently(model, problem):
             self.passes.append(traits(plan))
         return found
 
@@ -131,6 +135,11 @@ class Prober:
             problem = _moved(symptom.problem, condition, start, middle)
             fails = problem and self.attempt(symptom.plan, problem)
             good, bad = (good, middle) if fails else (middle, bad)
+
+
+def _judged_leniently(model: Plan, problem: AnyProblem) -> bool:
+    """A stress case knows its best map. With objects left out that is lost, and a pass then says little."""
+    return isinstance(problem, StressProblem) and problem.n != model.problems[0].n
 
 
 def _moved(problem: AnyProblem, condition: Condition, start: float, goal: float) -> AnyProblem | None:

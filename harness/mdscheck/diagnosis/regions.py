@@ -29,6 +29,8 @@ _DEARER = {"flag": 1.0, "count": 1.2, "amount": 1.5}
 _PLAINER = 0.02
 """Decides between rules that are equally good, for the one whose traits come first."""
 _NEARLY_ALL = 0.9
+_MOST = 0.75
+"""Two rules must cover this share of the failures. The rest may be scattered."""
 _MARGIN = 1e-9
 """Amounts whose logarithms are this close differ only by rounding."""
 
@@ -137,17 +139,18 @@ class Survey:
         return max(values[np.isfinite(values)].tolist(), key=lambda value: condition.side * value, default=None)
 
     def halves(self) -> list[bool] | None:
-        """Which failures belong to the first of two rules, if two describe them far better than one."""
+        """Which failures belong to the first of two rules, if that describes them far better than one."""
         whole = self._best(self._failures)
         if not whole.pass_:
             return None
         best, top = None, whole.score + 2 * self._price(len(self._failures))
         for first in self._cuts():
             parts = [self._best(self._failures[chosen]) for chosen in (first, ~first)]
-            passing = sum(part.pass_ for part in parts)
-            gain = _gain(len(first), passing, len(self._passes))
-            score = gain - self._price(len(first)) * sum(len(part.conditions) for part in parts)
-            if 2 * passing < whole.pass_ and all(part.conditions for part in parts) and score > top:
+            # Saying which part each failure is in has its own cost.
+            score = sum(part.score + part.fail * math.log(part.fail / len(first)) for part in parts)
+            ruled = [part for part in parts if part.conditions]
+            covered = sum(part.fail for part in ruled) >= _MOST * len(first)
+            if covered and 2 * sum(part.pass_ for part in ruled) < whole.pass_ and score > top:
                 best, top = first.tolist(), score
         return best
 
@@ -218,13 +221,16 @@ def _gain(failures: int, inside: int, passes: int) -> float:
 def _rounded(condition: Condition, nearest_pass: float | None) -> Condition:
     """The same condition with the roundest bound that lies between the failures and the nearest pass."""
     limit = condition.bound - condition.side if nearest_pass is None else nearest_pass + condition.side * _MARGIN
-    edge = Decimal(10) ** Decimal(condition.bound)
+    # A failure that lies on a round number, but for rounding, is inside that bound.
+    leeway = 2 * _MARGIN * condition.side
+    inner = condition.bound + leeway
+    edge = Decimal(10) ** Decimal(inner)
     for digits in range(-1, 5):
         if digits < 0:
-            bound = float(math.floor(condition.bound) if condition.side > 0 else math.ceil(condition.bound))
+            bound = float(math.floor(inner) if condition.side > 0 else math.ceil(inner))
         else:
             step = Decimal(1).scaleb(edge.adjusted() - digits)
             bound = float(abs((-condition.side * edge).quantize(step, ROUND_CEILING)).log10())
         if condition.side * (bound - limit) > 0:
-            return replace(condition, bound=bound)
+            return replace(condition, bound=bound - leeway)
     return condition

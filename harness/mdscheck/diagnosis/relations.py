@@ -34,7 +34,7 @@ _SAME_SHAPE = 0.02
 def _no_answer(symptom: Symptom) -> str | None:
     reply = symptom.reply
     if isinstance(reply, Crash | Refusal) and not symptom.problem.defect:
-        return f"It {'refuses' if isinstance(reply, Refusal) else 'crashes'}: {reply.message}"
+        return f"It {'refuses' if symptom.reason is Reason.REFUSED else 'crashes'}: {reply.message}"
     return None
 
 
@@ -86,7 +86,7 @@ def _axis_factors(symptom: Symptom) -> str | None:
     true = np.ldexp(np.linalg.norm(problem.truth.coordinates(), axis=0), problem.truth.shift)
     count = min(Y.shape[1], int((problem.truth.spectrum().values[: problem.k] > problem.tolerance.negligible).sum()))
     factors = np.linalg.norm(Y[:, :count], axis=0) / true[:count]
-    if count and factors.all() and signs.is_right(problem, Y[:, :count] / factors):
+    if factors.all() and (abs(factors - 1) > 10 * CLEARLY).any() and signs.is_right(problem, Y[:, :count] / factors):
         return f"Each axis has the right direction, and its length is the right one times {listed(factors)}."
     return None
 

@@ -11,6 +11,7 @@ from mdscheck.diagnosis.languages import LANGUAGES, Language
 from mdscheck.diagnosis.literals import literal
 from mdscheck.diagnosis.symptoms import Symptom
 from mdscheck.judging.trial import may_refuse
+from mdscheck.operations.rules import ANSWERS
 from mdscheck.protocol.messages import Hello, Request
 from mdscheck.support.output import one_line
 from mdsref.numbers import Array
@@ -56,7 +57,7 @@ def _lines(hello: Hello, symptom: Symptom, language: Language) -> Iterator[str]:
     operation, found = symptom.plan.operation, claim(symptom, language)
     has_result = operation in hello.reproducers or (language is _PYTHON and operation not in hello.snippets)
     asserted = found if has_result else None
-    *earlier, last = symptom.requests[: max(2, symptom.cited[0].call)]
+    *earlier, last = symptom.requests[: 2 if found and found.earlier else symptom.cited[0].call]
     shown: dict[str, str] = {}
     yield language.preamble
     for request in earlier:
@@ -67,7 +68,7 @@ def _lines(hello: Hello, symptom: Symptom, language: Language) -> Iterator[str]:
     call = _call(hello, last, language)
     yield _wrapped(call, asserted) if asserted else call
     says = found.says if found else f"This is wrong: {symptom.rulings[0].detail}."
-    if not symptom.problem.defect and may_refuse(symptom.problem):
+    if symptom.aspect is ANSWERS and not symptom.problem.defect and may_refuse(symptom.problem):
         says += " A deliberate refusal is right too."
     yield from asserted.setup if asserted else ()
     yield f"{language.comment} {one_line(says, _COMMENT_WIDTH)}"

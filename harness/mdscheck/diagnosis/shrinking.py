@@ -9,8 +9,8 @@ from mdscheck.diagnosis.probing import Prober, counts, mapped, scaled, spaced, s
 from mdscheck.diagnosis.symptoms import Symptom
 from mdscheck.operations.problem import AnyProblem
 
-_ATTEMPTS = 70
-"""The inputs that are tried for one finding."""
+_ATTEMPTS = 24
+"""The inputs that are tried in each stage."""
 _STARTS = 6
 """The failures that are tried as a start, in search of one that does not hang on rounding."""
 _PLAIN = 0.01
@@ -49,10 +49,10 @@ def shrunk(failures: Sequence[Symptom], prober: Prober, keeps: Callable[[Symptom
     if not starts:
         return ordered[0]
     steady = next(filter(is_steady, starts), None)
-    best, attempts = steady or starts[0], 0
+    best = steady or starts[0]
     least = plainness(best) * _KEPT_SHARE
     for simpler in (_smaller_counts, _fewer_objects, _smaller_counts, _fewer_objects, _repeated_objects, _rounder):
-        candidates = simpler(best.problem)
+        candidates, attempts = simpler(best.problem), 0
         while attempts < _ATTEMPTS and (problem := next(candidates, None)):
             # A table of zeros fails for reasons of its own.
             found = prober.attempt(best.plan, problem) if problem.main.any() else None
@@ -81,7 +81,8 @@ def _repeated_objects(problem: AnyProblem) -> Iterator[AnyProblem]:
     """Where the number of objects matters, a few of them over and over can be written in a few lines."""
     n = problem.n
     if n > _FEW:
-        yield from (subset(problem, np.resize(spaced(n, few), n)) for few in (3, 4, 6, 8, _FEW))
+        yield from (subset(problem, np.resize(spaced(n, few), n)) for few in range(3, _FEW + 1))
+        yield from (subset(problem, np.resize(np.arange(few), n)) for few in range(3, _FEW + 1))
 
 
 def _rounder(problem: AnyProblem) -> Iterator[AnyProblem]:

@@ -157,8 +157,8 @@ class Lab:
         return self.session.ask(Request(problem.signature, problem.args, layout))
 
     def cures(self, symptom: Symptom, problem: AnyProblem, layout: str | None = None) -> bool:
-        """Whether the symptom is gone on this other input."""
-        reply = self.ask(problem, layout)
+        """Whether the symptom is gone on this other input. One call cannot show that of a failure between calls."""
+        reply = self.ask(problem, layout) if len(symptom.plan.problems) == 1 else None
         if not isinstance(reply, Answer):
             return False
         aspects = (rules.ANSWERS, rules.EXTREME, rules.NEAR_SYMMETRIC, symptom.aspect)

@@ -18,7 +18,7 @@ _CLOSING_BYTES = 200
 _ROWS = 100
 """The rows of a table that are shown, so that one table cannot use up the summary."""
 
-_REPRODUCER = 6_000
+_REPRODUCER = 30_000
 """A longer command or reproducer is left out, since a part of one would not run."""
 
 _FOOTNOTES = 2_000
@@ -33,7 +33,7 @@ _LANGUAGE_WIDTH, _OPERATION_WIDTH = 20, 40
 _FENCE = 3
 """The fewest backticks that open a block of code."""
 
-_MARKS = {"pass": "✅", "fail": "❌", "known": "☑️", "incomplete": "⚠️"}
+MARKS = {"pass": "✅", "fail": "❌", "known": "☑️", "incomplete": "⚠️"}
 # Markup anywhere, markup at the start of a line, and what GitHub would turn into a link or an emoji.
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@]|^[-+=]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 _NUMBERED = re.compile(r"^\d+(?=[.)]( |$))")
@@ -70,17 +70,12 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]], aligns: str = "") 
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) + more
 
 
-def choosing_table(report: Report) -> str:
-    """A row for each target, with what a person who is choosing one needs."""
-    return _choosing_table(standings(report))
-
-
 def _choosing_table(ranked: Sequence[Standing]) -> str:
     rows = []
     for standing in ranked:
         target, (tone, said) = standing.target, words.everyday_standing(standing.tally)
         name = standing.label if target.version in standing.label else f"{standing.label} {target.version}"
-        rows.append([name, f"{_MARKS[tone]} {said}", words.worst_impact(target), words.bites(target)])
+        rows.append([name, f"{MARKS[tone]} {said}", words.worst_impact(target), words.bites(target)])
     return table(["Target", "Everyday cases", "At worst", "When it fails"], rows)
 
 
@@ -107,7 +102,7 @@ def _headline_table(ranked: Sequence[Standing], *, time: bool) -> str:
             s.label,
             s.target.version,
             words.everyday(s.tally) or "–",
-            f"{_MARKS[words.tone(s.target)]} {words.verdict(s.target)}",
+            f"{MARKS[words.tone(s.target)]} {words.verdict(s.target)}",
             *(f"{number:,}" for number in (s.tally.judged, s.tally.must, s.tally.should)),
             words.digits(s.main),
             words.working_range(s.main),
@@ -165,7 +160,7 @@ def markdown(report: Report) -> str:
 def _blocks(report: Report, comparison: Comparison) -> Iterator[str]:
     ranked = comparison.standings
     alone = len(ranked) == 1
-    mark = f"{_MARKS[words.tone(ranked[0].target)]} " if alone else ""
+    mark = f"{MARKS[words.tone(ranked[0].target)]} " if alone else ""
     yield f"# {mark}{escape(words.headline(report))}"
     if alone:
         yield escape(words.tally(ranked[0]))
@@ -250,6 +245,11 @@ def _disagreements(comparison: Comparison) -> Iterator[str]:
             ),
             "<>",
         )
+    yield from agreeable_differences(comparison)
+
+
+def agreeable_differences(comparison: Comparison) -> Iterator[str]:
+    """The section on answers that differ and are both right, block by block."""
     if comparison.variations or comparison.splits:
         yield "## Where they differ and both are right"
     if comparison.variations:

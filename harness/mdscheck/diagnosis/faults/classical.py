@@ -199,6 +199,7 @@ FAULTS = [
         fix="Multiply eigenvector j by √max(λⱼ, 0).",
         model=partial(mds, root=np.ones_like),
         sign=signs.unit_columns,
+        survives=signs.strikes_most,
         general=True,
     ),
     Fault(
@@ -314,6 +315,7 @@ FAULTS = [
         fix=_SQUARE,
         model=partial(mds, gram=lambda D: 2 * gram(D)),
         sign=signs.stretched_by(lambda n: 2**0.5),
+        survives=signs.strikes_most,
         general=True,
     ),
     Fault(
@@ -351,6 +353,7 @@ FAULTS = [
         fix="Scale by the eigenvalues of B itself.",
         model=partial(mds, gram=lambda D: gram(D) / (len(D) - 1)),
         sign=signs.stretched_by(lambda n: (n - 1) ** -0.5),
+        survives=signs.strikes_most,
         general=True,
     ),
     Fault(
@@ -360,6 +363,7 @@ FAULTS = [
         fix="Scale by the eigenvalues of B itself.",
         model=partial(mds, gram=lambda D: gram(D) / len(D)),
         sign=signs.stretched_by(lambda n: n**-0.5),
+        survives=signs.strikes_most,
         general=True,
     ),
     Fault(

@@ -39,6 +39,8 @@ _FAR_UNITS = 90
 """At 2^±this, any absolute tolerance has long been passed, and nothing overflows."""
 _REJUDGED = 40
 """How many failures, and how many passes, are judged again under another declaration."""
+_RARE = 10
+"""Another convention shows on more than one case in so many."""
 _FAR = 16
 """Points are far from the origin when that is this many times their spread away."""
 
@@ -93,7 +95,7 @@ def other_units(symptom: Symptom, lab: Lab) -> str | None:
 
 def threshold_holds(explained: Sequence[Symptom], passes: Sequence[Trial], lab: Lab) -> bool:
     """The units decide, and not the rounding that comes with them, and they do so for other shapes too."""
-    searched = [one for one in explained if one.aspect is not UNITS and not one.fatal][:_TESTED]
+    searched = [one for one in explained if len(one.plan.problems) == 1 and not one.fatal][:_TESTED]
     # A target that no longer answers can refute nothing.
     if not searched or isinstance(lab.ask(searched[0].problem), Unrecorded):
         return True
@@ -179,6 +181,8 @@ def afresh(symptom: Symptom, lab: Lab) -> str | None:
 
 def one_declaration_fits(explained: Sequence[Symptom], passes: Sequence[Trial], lab: Lab) -> bool:
     """Some other declaration makes all these answers right, and none wrong that is right now."""
+    if _RARE * len(explained) < len(passes):
+        return False
     declared, rule = explained[0].problem.conventions, explained[0].rule
     types = {field.name: field.type for field in structs.fields(declared)}
     names = [name for name, held in declared.held_by.items() if rule.name in held]

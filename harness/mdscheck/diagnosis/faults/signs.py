@@ -147,6 +147,11 @@ def stretched(symptom: Symptom, lab: Lab) -> str | None:
     return f"Divided by {found:.15g}, the map is right." if found else None
 
 
+def strikes_most(explained: Sequence[Symptom], passes: Sequence[Trial], lab: Lab) -> bool:
+    """A fault in the scaling of every map shows more often than not. On a few inputs, its mark is chance."""
+    return len(explained) >= len(passes)
+
+
 def one_factor(explained: Sequence[Symptom], passes: Sequence[Trial], lab: Lab) -> bool:
     """The maps are all off by the same factor. With one axis, or tied ones, any wrong scaling looks like a factor."""
     excess = [(stretch(symptom) or 1) - 1 for symptom in explained]

@@ -149,18 +149,14 @@ def _random_unless_given(solve: Callable[..., Result], report: Callable[[Array, 
 
 def _pulls_missing(symptom: Symptom, lab: Lab) -> str | None:
     problem, answer = symptom.problem, symptom.trial.answer
-    if (
-        not isinstance(problem, StressProblem)
-        or symptom.rule is not MISSING
-        or not answer
-        or problem.truth.start is None
-    ):
+    if not isinstance(problem, StressProblem) or symptom.rule is not MISSING or not answer:
         return None
-    missing = problem.args["missing"][pairs(problem.n)]
-    maps = (pair_distances(Y) for Y in (problem.truth.start, problem.scaled_map(answer)))
-    before, after = (norm(d[missing]) / norm(d[~missing]) for d in maps)
-    shrunk = after < _SHRUNK * before
-    return f"The missing pairs shrink to {after / before:.2g} of their length at the start." if shrunk else None
+    right = (exemplary.nonmetric if problem.ordinal else exemplary.metric)(**problem.args)[0]
+    left_out = problem.args["missing"][pairs(problem.n)]
+    maps = (pair_distances(Y) for Y in (right, problem.scaled_map(answer)))
+    due, found = (norm(d[left_out]) / norm(d[~left_out]) for d in maps)
+    shrunk = found < _SHRUNK * due
+    return f"The missing pairs shrink to {found / due:.2g} of their length in a right map." if shrunk else None
 
 
 def _missing_as_largest(D: Array, k: int, init: Array | None, max_iter: int, missing: Array | None = None) -> Result:

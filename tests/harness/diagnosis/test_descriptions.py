@@ -1,0 +1,190 @@
+"""Diagnosis on faults that it has no model of: no wrong cause, a true rule, and a reproducer that fails."""
+
+import numpy as np
+import pytest
+
+import mdscheck
+from blind import BUGS, cmds, eigenpairs, embed, gram, one_axis_crash, three_axis_buffer
+from mdscheck.adapters import exemplary
+from mdscheck.diagnosis.faults import FAULTS
+from mdscheck.protocol.messages import Crash
+from mdscheck.results.saved import merge
+from support import Inline
+
+TRUE_CAUSES = {
+    "kilometres": "stretched",
+    "first_point_at_origin": "off-centre",
+    "skips_first_axis": "other-axes",
+    "rows_sorted": "row-order",
+    "rounded_output": "rounded-output",
+    "normalised_and_not_restored": "normalised-table",
+    "silently_corrected": "silent-correction",
+    "output_in_input_type": "integer-arithmetic",
+    "fitted_values_left_sorted": "sorted-output",
+    "hop_counts": "hop-counts",
+}
+"""Model-labelled. For every other bug, any cause that is named is wrong."""
+
+DESCRIBED = {
+    "kilometres": ("every input", "times 0.001"),
+    "last_row_unfilled": ("almost every input", "only these are wrong, and zero"),
+    "three_axis_buffer": ("min(k, rank) ≥ 4", "the right one for k = 3"),
+    "blocks_of_sixteen": ("n > 16", "wrong, and zero: 17"),
+    "duplicates_dropped": ("a zero off the diagonal", "shape"),
+    "crashes_on_rank_one": ("rank = 1", "IndexError"),
+    "one_axis_crash": ("k = 1", "IndexError"),
+    "small_second_axis": ("min(k, rank) ≥ 2", "times 1, 0.5"),
+    "skips_first_axis": ("", "true principal axes"),
+    "landmarks_above_twenty": ("n > 20", ""),
+    "even_sizes_only": ("odd n", ""),
+    "wide_data_transposed": ("more columns than rows", "shape"),
+    "own_start_is_zero": ("no init given", "one point"),
+}
+"""What the rule and the relation must say, where the bug's own condition is a trait."""
+
+
+def judged(function, operation="classical", largest_n=24, conventions=None, **options):
+    session = Inline(function, operation, {"largest_n": largest_n} | (conventions or {}))
+    return mdscheck.run(session.target, jobs=1, **options)
+
+
+def binding(report):
+    return [finding for finding in report.targets[0].findings if finding.level == "MUST"]
+
+
+def named(findings):
+    return {id for finding in findings if not (id := finding.cause.split("/")[1]).startswith("unexplained-")}
+
+
+def test_there_are_thirty_bugs():
+    assert len(BUGS) == 30
+
+
+@pytest.mark.parametrize("name", BUGS)
+def test_a_bug_gets_no_wrong_cause_and_a_reproducer_that_tells_it_from_a_right_function(name):
+    operation, function = BUGS[name]
+    # A part of the suite is quicker, and gives less to go on.
+    sized = {"largest_n": 8} if operation == "metric" else {}
+    findings = binding(
+        judged(function, operation, shard="1/6" if operation in ("classical", "metric") else None, **sized)
+    )
+    assert findings
+    assert named(findings) <= {TRUE_CAUSES.get(name)}
+    when, how = DESCRIBED.get(name, ("", ""))
+    assert when in findings[0].when
+    assert how in findings[0].how
+    for finding in findings:
+        assert finding.when
+        assert finding.reproducer.splitlines()[-1].startswith("assert ")
+        with pytest.raises(Exception if finding.impact == "no-answer" else AssertionError):
+            exec(finding.reproducer, {operation: function})
+        exec(finding.reproducer, {operation: getattr(exemplary, operation)})
+
+
+def test_thresholds_are_found_by_asking_again():
+    def above_170(D, k):
+        return cmds(D, k) * np.where(np.arange(min(k, len(D))) >= 2, 0.5 if len(D) > 170 else 1, 1)
+
+    (finding,) = binding(judged(above_170, largest_n=300, pattern="covering/", shard="1/2"))
+    assert finding.when in ("n > 170 and k ≥ 3", "n > 170 and min(k, rank) ≥ 3")
+    with pytest.raises(AssertionError):
+        exec(finding.reproducer, {"classical": above_170})
+
+
+def test_an_absolute_cutoff_gets_its_value_and_an_input_of_two_objects():
+    def cut(D, k):
+        Y = cmds(D, k)
+        return Y * (np.square(Y).sum(axis=0) > 1e-8)
+
+    (finding,) = binding(judged(cut, largest_n=4))
+    assert finding.cause == "classical/units/must"
+    assert finding.when.endswith("smallest kept eigenvalue ≤ 1e-8")
+    assert finding.example.startswith("D = [[0, 2e-06], [2e-06, 0]], k = 1")
+
+
+def test_two_unknown_faults_are_two_findings():
+    def both(D, k):
+        return three_axis_buffer(D, k) * (-1 if k > 1 else np.arange(len(D))[:, None] > 0)
+
+    findings = binding(judged(both, largest_n=8))
+    assert not named(findings)
+    assert sorted(finding.when.split("with ")[-1] for finding in findings) == ["k = 1", "min(k, rank) ≥ 4"]
+    assert {finding.cause.rpartition("/")[0] for finding in findings} == {"classical/unexplained-values"}
+
+
+def test_a_known_fault_is_named_beside_an_unknown_one():
+    findings = binding(judged(lambda D, k: one_axis_crash(D, k).astype(D.dtype), largest_n=8))
+    assert {finding.cause.split("/")[1]: finding.when.split("with ")[-1] for finding in findings} == {
+        "integer-arithmetic": "an integer type",
+        "unexplained-answers": "k = 1",
+    }
+
+
+def test_shards_give_one_finding_with_a_rule():
+    (finding,) = binding(merge([judged(one_axis_crash, largest_n=8, shard=f"{part}/2") for part in (1, 2)]))
+    assert (finding.when, finding.among) == ("k = 1", finding.count)
+
+
+def counts_rank_absolutely(D, k):
+    """Other units turn rounding noise into a second axis, and so happen to avoid the crash."""
+    if (eigenpairs(gram(D / 2.0 ** np.frexp(D.max())[1].clip(None, 0)))[0] > 1e-8).sum() == 1:
+        raise IndexError("one axis")
+    return cmds(D, k)
+
+
+def test_a_lucky_rescaling_is_not_a_dependence_on_units():
+    findings = binding(judged(counts_rank_absolutely, pattern="documented/collinear"))
+    assert findings
+    assert not named(findings)
+
+
+def test_a_solver_that_fails_only_on_large_tables_is_named():
+    model = next(fault.model for fault in FAULTS if fault.id == "displaced-by-negative")
+    report = judged(lambda D, k: (model if len(D) > 200 else cmds)(D, k), largest_n=260, pattern="dominant-negative")
+    (finding,) = binding(report)
+    assert finding.cause == "classical/displaced-by-negative/must"
+    assert "n > 200" in finding.when
+
+
+@pytest.mark.parametrize(("declared", "advised"), [({}, True), ({"rank_cutoff": 1e-12}, False)])
+def test_a_convention_is_advised_only_if_it_is_not_declared(declared, advised):
+    model = next(fault.model for fault in FAULTS if fault.id == "undeclared-cutoff")
+    (finding,) = binding(judged(model, conventions=declared, pattern="spectra/thin"))
+    assert ("declare rank_cutoff" in finding.fix) == advised
+
+
+def test_a_convention_that_would_make_other_answers_wrong_is_not_the_cause():
+    def inconsistent(D, k):
+        values = eigenpairs(gram(D))[0][:k]
+        return {"Y": embed(gram(D), k), "eigenvalues": values / (len(D) if k == 2 else 1)}
+
+    (finding,) = binding(judged(inconsistent, largest_n=8))
+    assert (finding.cause, finding.when.split("with ")[-1]) == ("classical/unexplained-eigenvalues/must", "k = 2")
+
+
+@pytest.mark.parametrize(("late", "most"), [(True, 1), (False, 4)])
+def test_a_target_that_is_lost_on_new_inputs_is_soon_left_alone(late, most):
+    class Fragile(Inline):
+        """It answers each case once, and is lost on every further question."""
+
+        lost, seen = 0, set()
+
+        def ask(self, request):
+            if request.origin and request.origin not in self.seen:
+                self.seen.add(request.origin)
+                return super().ask(request)
+            self.lost += 1
+            return Crash("gone", fatal=True, late=late)
+
+    session = Fragile(BUGS["kilometres"][1])
+    (finding,) = binding(mdscheck.run(session.target, jobs=1, pattern="documented/"))
+    assert session.lost == most
+    assert finding.cause == "classical/stretched/must"
+    assert finding.reproducer
+
+
+def test_a_replay_is_described_without_a_target(tmp_path):
+    judged(one_axis_crash, pattern="documented/", record=tmp_path / "answers.jsonl")
+    (finding,) = binding(mdscheck.run(f"replay:{tmp_path / 'answers.jsonl'}", pattern="documented/"))
+    assert finding.when == "k = 1"
+    assert finding.reproducer.splitlines()[-1].startswith("assert ")

@@ -31,6 +31,9 @@ _MOSTLY = 0.1
 _SAME = 1e-4
 """Lengths that agree to this share are the same, as far as a cause goes."""
 
+NEGATIVE_AXIS = ("picked-by-magnitude", "root-of-absolute", "displaced-by-negative", "large-tables")
+"""The suite's faults that make an axis of a negative eigenvalue."""
+
 
 class Geometry(StrEnum):
     """The causes that a map shows by itself. The others have the ids of the suite's faults."""
@@ -68,17 +71,28 @@ class Comparison:
 
     def nearest(self, Y: Doubles) -> Nearest | None:
         """What a report says of it, for the map Y."""
-        # Turning the map to fit most samples can widen the largest gap, where flipping its axes is all that it needs.
-        flipped = self.attempt.expected * np.sign(np.einsum("ij,ij->j", np.sign(Y), self.attempt.expected))
+        flipped = _flipped(self.attempt.expected, Y)
         gap = float(min(abs(Y - expected).max() for expected in (self.expected, flipped)))
         return Nearest(self.attempt.method, self.attempt.constant, gap) if self.close else None
+
+
+def _flipped(expected: Doubles, Y: Doubles) -> Doubles:
+    """The expected map with each axis in the direction that brings most samples nearest to their places in Y."""
+    kept, turned = (np.median(abs(Y - Z), axis=0) for Z in (expected, -expected))
+    return np.where(kept <= turned, expected, -expected)
+
+
+def _laid_over(expected: Doubles, Y: Doubles) -> Doubles:
+    """Flipping axes is all that most maps need, and a few stray samples cannot mislead it as they can a rotation."""
+    ways = (_flipped(expected, Y), aligned_on_most(expected, Y))
+    return min(ways, key=lambda way: float(np.median(distances(way, Y))))
 
 
 def compare_with_nearest(search: Eigenmaps) -> Comparison:
     """The finite map of this search beside the nearest of the attempts, or the plain one if none is close."""
     Y = search.saved.values
     radius = float(np.hypot.reduce(distances(Y, Y.mean(axis=0)))) / math.sqrt(len(Y))
-    placed = [(attempt, aligned_on_most(attempt.expected, Y)) for attempt in search.tried]
+    placed = [(attempt, _laid_over(attempt.expected, Y)) for attempt in search.tried]
     gaps = [float(np.median(distances(expected, Y))) for _, expected in placed]
     # Another method must be clearly nearer than the plain one, which it may differ from by rounding alone.
     best = int(np.argmin(gaps)) if min(gaps) < min(gaps[0] / 2, _CLOSE * radius) else 0
@@ -117,18 +131,16 @@ def other_axes(search: Eigenmaps) -> Match | None:
 
 
 def axis_factors(search: Eigenmaps) -> tuple[float, ...]:
-    """How many times too long each axis is, if each has the direction that it should. Otherwise empty."""
-    quotients, plain = _quotients(search), search.plain
-    truth = plain.saved.problem.truth
-    if quotients is None or max(plain.axes) > truth.gram.n:
+    """How many times too long each axis is, if that is all that is wrong. Otherwise empty."""
+    Y, expected = search.saved.values, search.plain.expected
+    own, true = (np.hypot.reduce(abs(Z), axis=0) for Z in (Y, expected))
+    real = true > _CLOSE * true.max()
+    if not real.any() or not own[real].all():
         return ()
-    values = truth.leading().values[np.array(plain.axes) - 1]
-    if values.min() <= plain.saved.problem.tolerance.negligible or (abs(quotients / values - 1) > _CLOSE).any():
-        return ()
-    factors = np.linalg.norm(shifted(search.saved.values, truth.shift), axis=0) / np.sqrt(values)
-    Y = search.saved.values
-    before, after = (distances(aligned(plain.expected, Z), Z).max() for Z in (Y, Y / factors))
-    explains = after <= _MOSTLY * before + 2 * distances(search.saved.errors / factors, np.zeros(1)).max()
+    # An axis that holds next to nothing has no factor of its own.
+    factors = np.where(real, own / np.where(real, true, 1), own[0] / true[0])
+    before, after = (distances(aligned(expected, Z), Z).max() for Z in (Y, Y / factors))
+    explains = after <= _MOSTLY * before + 2 * np.hypot.reduce(search.saved.errors / factors, axis=1).max()
     return tuple(factors.tolist()) if explains and abs(factors - 1).max() > _SAME else ()
 
 
@@ -155,4 +167,12 @@ def diagnosed(attempt: Attempt) -> str | None:
     outcome = attempt.saved.strictly
     musts = [ruling for ruling in outcome.rulings if ruling.rule.level == "MUST"]
     trial = Trial(Plan(problems=[outcome.problem]), [Answer({"Y": attempt.saved.Y})], musts)
-    return next((cause.id for cause, _ in diagnose(symptoms(trial), [], None) if cause.known), None)
+    found = next((cause.id for cause, _ in diagnose(symptoms(trial), [], None) if cause.known), None)
+    return None if found in NEGATIVE_AXIS and not _has_negative_axis(attempt) else found
+
+
+def _has_negative_axis(attempt: Attempt) -> bool:
+    """The suite goes by the length of an axis, which a map of another method can have by chance."""
+    truth = attempt.saved.problem.truth
+    Q = np.linalg.qr(np.nan_to_num(shifted(attempt.saved.Y, truth.shift)))[0]
+    return bool(np.linalg.eigvalsh(Q.T @ (truth.gram.B @ Q))[0] < 0)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mdscheck.analysis.causes import Geometry
+from mdscheck.analysis.causes import NEGATIVE_AXIS, Geometry
 
 
 @dataclass(frozen=True)
@@ -76,10 +76,7 @@ _EXPLANATIONS: dict[str, Explanation] = {
     "root-of-negative": Explanation(
         "an axis has no values, since its eigenvalue is negative", "It is all NaN.", _FEWER
     ),
-    "picked-by-magnitude": _NEGATIVE_AXIS,
-    "root-of-absolute": _NEGATIVE_AXIS,
-    "displaced-by-negative": _NEGATIVE_AXIS,
-    "large-tables": _NEGATIVE_AXIS,
+    **dict.fromkeys(NEGATIVE_AXIS, _NEGATIVE_AXIS),
     "matrix-square": _mistake("the table was multiplied by itself as a matrix, and not cell by cell"),
     "squared-twice": _mistake("it is a map of the squared distances", "Give the tool the distances themselves."),
     "pca-of-rows": _mistake("it is a PCA of the table's rows", "Tell the tool that its input is a table of distances."),

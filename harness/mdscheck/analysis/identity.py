@@ -78,11 +78,12 @@ def _without_a_match(search: Eigenmaps, stress: StressMaps | None) -> Identity:
         return Identity(comparison=comparison, cause=fault)
     if comparison.close and comparison.attempt is not search.plain:
         return Identity(comparison=comparison, cause=Geometry.MISPLACED if comparison.misplaced else Geometry.NEAR)
-    if stress and (run := stress.likely()):
+    principal = causes.has_principal_axes(search.saved.values)
+    # Of the stress methods only vegan's NMDS turns its map to principal axes.
+    if stress and (run := stress.likely()) and (run.converged or run.truth.ordinal or not principal):
         return Identity(run=run)
     if comparison.misplaced:
         return Identity(comparison=comparison, cause=Geometry.MISPLACED)
     if comparison.close:
         return Identity(comparison=comparison, cause=Geometry.NEAR)
-    other_table = causes.has_principal_axes(search.saved.values)
-    return Identity(comparison=comparison, cause=Geometry.OTHER_TABLE if other_table else Geometry.UNKNOWN)
+    return Identity(comparison=comparison, cause=Geometry.OTHER_TABLE if principal else Geometry.UNKNOWN)

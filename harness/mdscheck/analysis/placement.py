@@ -21,6 +21,9 @@ _ROUNDINGS = 4
 _NEGLIGIBLE = 1e-4
 """A gap below this share of the largest is left over from the alignment."""
 
+_FAR = 0.1
+"""A sample of a stress map is misplaced if more steps move it alone by this share of the map's width."""
+
 _AT_ITS_PLACE = 0.1
 """A sample stands in another's place if it is this much nearer to that than to its own."""
 
@@ -75,6 +78,11 @@ def find_misplaced(Y: Doubles, expected: Doubles, errors: Doubles) -> list[int]:
     gaps = distances(Y, expected)
     floor = _ROUNDINGS * float(np.hypot.reduce(errors, axis=1).max())
     return outliers(gaps, max(floor, _NEGLIGIBLE * float(gaps.max())))
+
+
+def moved_far(Y: Doubles, settled: Doubles) -> list[int]:
+    """The few rows of the stress map Y that lie far from their places in the ``settled`` map."""
+    return outliers(distances(Y, settled), _FAR * float(np.ptp(Y, axis=0).max()))
 
 
 def describe_misplaced(rows: list[int], Y: Doubles, expected: Doubles, names: tuple[str, ...]) -> tuple[Misplaced, ...]:

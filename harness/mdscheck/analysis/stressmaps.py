@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from mdscheck.analysis.methods import Objective
-from mdscheck.analysis.placement import aligned, outliers
+from mdscheck.analysis.placement import aligned, aligned_on_most, moved_far, outliers
 from mdscheck.analysis.scaled import Scaled
 from mdscheck.operations.stress.descent import STEPS, Descent, descend
 from mdscheck.operations.stress.truth import StressTruth
@@ -19,8 +19,11 @@ from mdsref.stress import Formula, pair_distances, pairs, square
 JUDGED_UP_TO = 2000
 """Every step sorts all pairs. Past this n the steps are taken on a sample, which cannot clear a map."""
 
-_COMPARED_ON = 400
+_COMPARED_ON = 600
 """The objectives are compared on at most so many objects, evenly spaced."""
+
+_LARGE, _STEPS_IF_LARGE = 400, 20
+"""Past this size steps are dear, and fewer are taken. A large map has few plateaus."""
 
 _SMALL, _STEPS_IF_SMALL = 100, 400
 """On a table of up to this size steps are cheap, so enough are taken to leave a plateau."""
@@ -34,7 +37,10 @@ _PERFECT = 0.01
 """Below this relative stress every objective is met, and methods differ only in where they stop."""
 
 _RIVAL_FACTOR, _RIVAL_MARGIN = 3, 2e-3
-"""A map is another objective's if steps gain this much more here than there, as a share of the squared stress."""
+"""A map is another objective's if a step gains this much more here than there, as a share of the squared stress."""
+
+_LEVEL_SHARE, _LEVEL_MARGIN = 0.02, 5e-6
+"""Stopping rules in use end where a step gains 10⁻³ of the stress or less, or 10⁻⁶ of its square outright."""
 
 _PULLED = 0.05
 """One step moves no point of a converged map by this share of the map's radius."""
@@ -88,13 +94,17 @@ class Run:
     Y: Doubles
     classical: Doubles
     normalised: bool
+    sampled: bool
     factor: float
     """What the saved map was multiplied by, to be in the table's units."""
 
     @cached_property
     def descent(self) -> Descent:
         """Where the steps lead."""
-        return descend(self.truth, self.Y, _STEPS_IF_SMALL if len(self.Y) <= _SMALL else STEPS)
+        n = len(self.Y)
+        return descend(
+            self.truth, self.Y, _STEPS_IF_SMALL if n <= _SMALL else STEPS if n <= _LARGE else _STEPS_IF_LARGE
+        )
 
     @cached_property
     def _step(self) -> Doubles:
@@ -108,35 +118,52 @@ class Run:
         return self.truth.misfit(self.Y)
 
     @cached_property
+    def _after_step(self) -> float:
+        return self.truth.misfit(self.Y + self._step)
+
+    @property
+    def is_level(self) -> bool:
+        """Whether one more step gains so little that a stopping rule would have ended here."""
+        return self.end**2 - self._after_step**2 <= _LEVEL_SHARE * self.end**2 + _LEVEL_MARGIN
+
+    @property
     def gain(self) -> float:
-        """The share of the squared stress that more steps remove. On a large table one step stands for them."""
-        further = self.descent.further if len(self.Y) <= _SMALL else self.truth.misfit(self.Y + self._step)
-        return 1 - (further / self.end) ** 2 if self.end else 0.0
+        """The share of the squared stress that one more step removes."""
+        return 1 - (self._after_step / self.end) ** 2 if self.end else 0.0
 
     @cached_property
     def pulled(self) -> list[int]:
-        """The few points that stand where no converged map would have them."""
+        """The few points that stand where no converged map would have them. A sample cannot show that."""
+        if self.sampled:
+            return []
         return outliers(np.linalg.norm(self._step, axis=1), _PULLED * norm(self.Y) / math.sqrt(len(self.Y)))
+
+    @cached_property
+    def strays(self) -> list[int]:
+        """The few points that one step pulls at, or that all the steps move far, while the others stay."""
+        return self.pulled or moved_far(self.Y, aligned_on_most(self.descent.map, self.Y, scale=True))
 
     @cached_property
     def beats_classical(self) -> bool:
         """Whether it has gained much of what there is to gain on the classical map."""
-        start, end, least = self.truth.misfit(self.classical) ** 2, self.descent.end**2, self.descent.further**2
-        return start - end >= _OF_CLASSICAL * (start - least) > 0
+        start, end = self.truth.misfit(self.classical) ** 2, self.end**2
+        return start > end and start - end >= _OF_CLASSICAL * (start - self.descent.further**2)
 
     @cached_property
     def converged(self) -> bool:
-        """Whether it is near a minimum. The suite's margin would also admit many a classical map, which is no fit."""
+        """Whether it is near a minimum. The suite's margin alone would admit many a classical map, which is no fit."""
+        if not self.is_level:
+            return False
         is_minimum = self.descent.further**2 >= (1 - _RIVAL_MARGIN) * self.end**2
         departed = self.beats_classical or self.end <= _PERFECT or is_minimum
         # A minimum that is worse than the classical map is still a minimum.
         poor = self.descent.further >= self.truth.misfit(self.classical)
         return self.descent.settled and (departed or poor) and not self.pulled
 
-    def steps_from_classical(self) -> bool:
-        """Whether the map differs from the classical one just as a first step down this objective would."""
+    def along_first_step(self) -> float:
+        """The cosine between the map's departure from the classical one and a step down this objective."""
         departure = self.Y - aligned(self.classical, self.Y, scale=self.truth.ordinal)
-        return float(np.vdot(departure, self._step)) > _ALONG * norm(departure) * norm(self._step)
+        return float(np.vdot(departure, self._step)) / (norm(departure) * norm(self._step) or 1)
 
     def disparities(self) -> Doubles:
         """The table that the map's distances are fitted to."""
@@ -174,8 +201,9 @@ class StressMaps:
         self._table, self._given, self._classical = table, Y, classical
 
     def _run(self, objective: Objective, ties: Ties, most: int) -> Run:
-        sample = slice(None, None, math.ceil(len(self._table) / most))
-        D, Y = self._table[sample, sample], self._given[sample]
+        n = len(self._table)
+        sample = np.linspace(0, n - 1, min(n, most)).round().astype(int)
+        D, Y = self._table[np.ix_(sample, sample)], self._given[sample]
         width = abs(Y - Y.mean(axis=0)).max()
         Y = (Y - Y.mean(axis=0)) / width
         given, mapped = D[pairs(len(D))], pair_distances(Y)
@@ -199,7 +227,7 @@ class StressMaps:
         )
         classical = self._table.down(self._classical[sample])
         factor = float(self._table.up(size) / width)
-        return Run(objective, truth, Y * size, classical - classical.mean(axis=0), bool(normalised), factor)
+        return Run(objective, truth, Y * size, classical - classical.mean(axis=0), bool(normalised), len(D) < n, factor)
 
     @cached_property
     def runs(self) -> list[Run]:
@@ -218,7 +246,10 @@ class StressMaps:
     def nearest(self) -> Run:
         """The run that gains least. A perfect fit is called metric, which says the most."""
         metric = self.of("metric")
-        return metric if metric.end <= _PERFECT else min(self.runs, key=lambda run: run.gain)
+        if metric.end > _PERFECT or not metric.is_level:
+            return min(self.runs, key=lambda run: run.gain)
+        sammon = self.of("sammon")
+        return sammon if sammon.gain <= _RIVAL_MARGIN < metric.gain else metric
 
     def has_converged(self, run: Run) -> bool:
         """Whether the map is a minimum of this run's objective, and not merely near one because it is another's."""
@@ -232,17 +263,21 @@ class StressMaps:
 
     def likely(self) -> Run | None:
         """The run of the method that made the map, even if that stopped early. None if nothing points to one."""
-        if self.nearest.converged or self.nearest.beats_classical:
+        if self.nearest.gain <= _RIVAL_MARGIN or self.nearest.converged or self.nearest.beats_classical:
             return self.nearest
         radius = norm(self._given) / math.sqrt(len(self._given))
         from_vegan = abs(radius - 1) < _UNIT_RADIUS and abs(self._given.mean(axis=0)).max() < _UNIT_RADIUS
-        return self._with_primary_ties() if from_vegan and self._given.shape[1] > 1 else None
+        if from_vegan and self._given.shape[1] > 1:
+            return self._with_primary_ties()
+        # A few samples that are far out of place can make a converged map fit worse than the classical one.
+        return next((run for run in (self.nearest, self.of("nonmetric")) if run.strays), None)
 
     def _with_primary_ties(self) -> Run:
         return next(run for run in self.runs if run.truth.ordinal and run.truth.ties == "primary")
 
     def first_step(self) -> Run | None:
         """The run of a method that made the map by one tiny step from the classical map, if one did."""
-        if len(self._table) > _COMPARED_ON:
+        if len(self._table) > _LARGE:
             return None
-        return next((run for run in self.runs if run.steps_from_classical() and not run.converged), None)
+        run = max(self.runs, key=Run.along_first_step)
+        return run if run.along_first_step() > _ALONG and not run.converged else None

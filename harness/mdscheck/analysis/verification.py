@@ -137,7 +137,7 @@ def _cause(answer: Answer, identity: Identity, claims: tuple[Claim, ...], run: R
     if identity.cause:
         return identity.cause
     if identity.run and run and run.objective == identity.run.objective and not run.converged:
-        return Geometry.MISPLACED if run.pulled else Geometry.NOT_CONVERGED
+        return Geometry.NOT_CONVERGED
     return Geometry.OTHER_METHOD if identity.method else Geometry.UNKNOWN
 
 
@@ -225,7 +225,7 @@ def _run_to_report(answer: Answer, identity: Identity, stress: StressMaps | None
 def _places(Y: Doubles, identity: Identity, run: Run | None, *, converged: bool) -> tuple[list[int], Doubles | None]:
     """The misplaced rows of the map Y, and where all rows should be if that is known and they are not."""
     if identity.run and run and not converged and len(run.Y) == len(Y):
-        return run.pulled, aligned_on_most(run.descent.map, Y, scale=True)
+        return run.strays, aligned_on_most(run.descent.map, Y, scale=True)
     if comparison := identity.comparison:
         return comparison.misplaced if identity.cause == Geometry.MISPLACED else [], comparison.expected
     return [], None

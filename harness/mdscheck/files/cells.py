@@ -13,10 +13,12 @@ from mdscheck.files.rounding import Floats
 _NUMBER = re.compile(r"\s*[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d{1,4})?\s*")
 _THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*")
 _GROUPED = re.compile(r"\s*[-+]?\d{1,3}([,.'\s]\d{3})+([.,]\d+)?\s*")
+_ACCOUNTED = re.compile(r"\((\d+[.,]\d+)\)|(\d+[.,]\d+)-")
+_MINUS = re.compile(r'(?<![^\s,;"])−(?=[\d.])|(?<=\d[eE])−')
 _POINTED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 _UNDER_MARK: dict[Mark, re.Pattern[str]] = {
-    "point": re.compile(r"\s*[-+]?[1-9]\d{0,2}([,'’\s]\d{3})+(\.\d+)?\s*"),
-    "comma": re.compile(r"\s*[-+]?[1-9]\d{0,2}([.'’\s]\d{3})+(,\d+)?\s*"),
+    "point": re.compile(r"\s*[-+]?[1-9]\d{0,2}([,'’\s])\d{3}(\1\d{3})*(\.\d+)?\s*"),
+    "comma": re.compile(r"\s*[-+]?[1-9]\d{0,2}([.'’\s])\d{3}(\1\d{3})*(,\d+)?\s*"),
 }
 """Numbers with thousands separators, by their decimal mark."""
 _SEPARATOR: dict[Mark, re.Pattern[str]] = {"point": re.compile(r"[,'’\s]"), "comma": re.compile(r"[.'’\s]")}
@@ -39,6 +41,11 @@ def is_word(cell: str) -> bool:
     return not is_number(cell) and cell.strip() not in _MISSING
 
 
+def is_heading(cell: str) -> bool:
+    """Whether the cell is a word that could stand above numbers, and not a damaged number or a spreadsheet's error."""
+    return is_word(cell) and not any(map(str.isdigit, cell)) and not re.fullmatch(r"#.*[!?]|#N/A|-?inf.*", cell, re.I)
+
+
 def is_grouped(cell: str) -> bool:
     """Whether the cell is a number with thousands separators, which is refused by that name."""
     return _GROUPED.fullmatch(cell) is not None
@@ -57,6 +64,17 @@ def evident_mark(cells: Iterable[str]) -> Mark | None:
 def ungrouped(cell: str, mark: Mark) -> str:
     """The cell without its thousands separators, if it is a number that has them under this decimal mark."""
     return _SEPARATOR[mark].sub("", cell) if _UNDER_MARK[mark].fullmatch(cell) else cell
+
+
+def plain_minus(text: str) -> str:
+    """The text with a hyphen for each typographic minus sign that belongs to a number."""
+    return _MINUS.sub("-", text) if "−" in text else text
+
+
+def with_minus(cell: str) -> str:
+    """The cell with a plain minus sign, if it is a negative number as accountants write it: (1.5) or 1.5-."""
+    found = _ACCOUNTED.fullmatch(cell)
+    return f"-{found[1] or found[2]}" if found else cell
 
 
 def could_be_labels(cells: Sequence[str]) -> bool:

@@ -13,6 +13,7 @@ from mdscheck.files.labels import Labels, is_counter, match, quote, some
 from mdscheck.files.options import Reading
 from mdscheck.files.plink import sample_labels
 from mdscheck.files.points import Column, Frame, column_numbers, split_decimals
+from mdscheck.files.rounding import Floats
 from mdscheck.files.tables import Table
 
 _LABEL_HEADING = re.compile(
@@ -40,12 +41,12 @@ def axis_number(heading: str) -> int | None:
 def choose_axes(frame: Frame, table: Table | None, reading: Reading) -> Block:
     """A map's coordinates in the order of the file, with its labels, and the headings of its axes."""
     chosen = [_named(frame, name) for name in reading.columns or ()]
-    families = _families([column for column in frame.columns if column.is_numeric])
-    surely_axes = chosen or [column for stem in families if _AXIS_STEMS.fullmatch(stem) for column in families[stem]]
-    label = _label_column(frame, surely_axes, table, reading)
-    axes = chosen or _axes([column for column in frame.columns if column is not label and column.is_numeric])
     if frame.separator == "," and not reading.decimal and _could_be_split(frame):
         raise split_decimals(frame.lines[0])
+    surely_axes = chosen or [column for column in frame.columns if axis_number(column.heading or "") is not None]
+    label = _label_column(frame, surely_axes, table, reading)
+    candidates = [column for column in frame.columns if column.is_numeric or column in surely_axes]
+    axes = chosen or _axes([column for column in candidates if column is not label])
     return _block(frame, label, axes, reading)
 
 
@@ -85,6 +86,8 @@ def _label_column(frame: Frame, axes: Sequence[Column], table: Table | None, rea
     others = [column for column in ends if column not in axes]
     if len(frame.columns) == 1 or not others:
         return None
+    if [column.heading for column in others[:2]] in (["FID", "IID"], ["#FID", "IID"]):
+        return others[1]
     if table and table.labels and (found := _matching(others, table.labels)):
         return found
     known = set(table.labels or ()) if table else set()
@@ -93,12 +96,11 @@ def _label_column(frame: Frame, axes: Sequence[Column], table: Table | None, rea
     called = [column for column in distinct if _is_called_labels(column) and not _is_row_count(column)]
     worded = [column for column in distinct if not column.is_numeric]
     first = frame.columns[0]
-    if first.heading == "" and not is_counter(first.cells) and not overlapping:
+    if first not in axes and first.heading == "" and not is_counter(first.cells) and not overlapping:
         return first
     if first not in axes and not first.is_numeric and not overlapping and not called and not worded:
         return first
-    plink = [column for column in others if column.heading == "IID"]
-    if found := next(iter(overlapping or plink or called or worded), None):
+    if found := next(iter(overlapping or called or worded), None):
         return found
     return first if first not in axes and _numbers_are_labels(first, frame.columns[1:]) else None
 
@@ -163,7 +165,9 @@ def _axes(numeric: list[Column]) -> list[Column]:
     if len(likely) > 1:
         firsts = some([str(family[0]) for family in likely])
         raise MdscheckError(f"it has several sets of axes, starting with {firsts}. Choose one with --columns.")
-    if sure or (likely and not any(_is_centred(column) for column in numeric if column not in likely[0])):
+    if sure:
+        return sorted(sure[0], key=lambda column: axis_number(column.heading or "") or 0)
+    if likely and not any(_is_centred(column) for column in numeric if column not in likely[0]):
         return likely[0]
     if any(map(_is_centred, numeric)) and (odd := [column for column in numeric if _is_positive(column)]):
         raise MdscheckError(
@@ -204,6 +208,8 @@ def _block(frame: Frame, label: Column | None, used: list[Column], reading: Read
         if "" in column.cells:
             raise MdscheckError(f"line {frame.lines[column.cells.index('')]} has an empty cell, in {column}.")
         typed += [(frame.lines[column.cells.index(cell)], cell) for cell in specimens(column.cells)]
+    if label and _is_total(label.cells[-1], values):
+        raise MdscheckError(f"line {frame.lines[-1]} ({quote(label.cells[-1])}) is a row of totals. Remove it.")
     note = f"Read {frame.form}: numbers from {some([str(column) for column in used])}"
     note += f", and labels from {label}." if label else ", and no labels."
     notes = [note, *frame.notes]
@@ -217,6 +223,12 @@ def _block(frame: Frame, label: Column | None, used: list[Column], reading: Read
         written=typed_numbers(typed, reading.decimal, frame.separator),
         decimals=tuple(map(_fixed_decimals, used)),
     )
+
+
+def _is_total(label: str, values: Floats) -> bool:
+    if label.lower().rstrip("s:") not in ("total", "sum", "grand total"):
+        return False
+    return bool((abs(values[:-1].sum(axis=0) - values[-1]) <= _CENTRED * abs(values[:-1]).max(initial=0)).all())
 
 
 def _labels(frame: Frame, label: Column) -> Labels:

@@ -75,6 +75,11 @@ def match(wanted: Sequence[str], given: Sequence[str]) -> list[int] | None:
     return None
 
 
+def all_among(labels: Sequence[str], others: Sequence[str]) -> bool:
+    """Whether the labels are distinct, and each is one of the others, perhaps as R would mangle it."""
+    return len(set(labels)) == len(labels) and set(map(_as_in_r, labels)) <= set(map(_as_in_r, others))
+
+
 def mismatch(first: Sequence[str], first_name: str, second: Sequence[str], second_name: str) -> str:
     """A phrase that says which labels each of two sides has alone. The names, such as "the map", go into it."""
     parts = []

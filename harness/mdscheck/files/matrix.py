@@ -1,27 +1,27 @@
 """Tables laid out as a square or a triangle, with labels on one side, both or neither."""
 
-from collections.abc import Iterable
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from mdscheck.errors import MdscheckError
 from mdscheck.files.blocks import Block
 from mdscheck.files.cells import could_be_labels, is_number, is_word
+from mdscheck.files.extras import Extras
 from mdscheck.files.grid import Row, fill, read_rows, skip_titles, title_notes
 from mdscheck.files.labels import Labels, match, mismatch, quote
-from mdscheck.files.sheets import HEAD, Line, Sheet
-
-_MOST_LEADING = 6
-"""How many columns of labels and groups may precede the numbers."""
+from mdscheck.files.sheets import Sheet
 
 _TRIANGLE_SLACK = 1.01
 """Saved distances are rounded, so they may miss the triangle inequality by a little: 1% is allowed."""
 
 
-def read_matrix(sheet: Sheet) -> Block:
-    """The cells of the sheet's table in their places, NaN where there is none, with its labels and notes."""
-    lines, notes = _with_one_label_column(sheet)
+def read_matrix(sheet: Sheet, extras: Extras | None) -> Block:
+    """The cells of the sheet's table in their places, NaN where there is none, with its labels and notes.
+
+    ``extras`` are its columns besides the labels and the numbers, if it has any.
+    """
+    lines, notes = extras.without(sheet) if extras else (sheet, [])
     everything = read_rows(lines)
     rows = skip_titles(everything)
     # A footnote is one cell of text, which only the last row of an upper triangle could be as well.
@@ -43,28 +43,6 @@ def read_matrix(sheet: Sheet) -> Block:
     form = f"Read {sheet.form} with {sides}."
     block.notes[:0] = [form, *title_notes(everything, rows[0]), *notes]
     return block
-
-
-def _with_one_label_column(sheet: Sheet) -> tuple[Iterable[Line], list[str]]:
-    """The sheet's lines and a note. Where several columns precede the numbers, only that of the labels is kept."""
-    head = list(islice(sheet, HEAD))
-    for (number, header), (_, first), (_, second) in zip(head, head[1:], head[2:], strict=False):
-        for leading in range(2, min(len(header) - 1, _MOST_LEADING + 1)):
-            for kept in range(min(leading, len(first), len(second))):
-                names = [first[kept].strip(), second[kept].strip()]
-                repeated = match(names, [cell.strip() for cell in header[leading : leading + 2]]) == [0, 1]
-                if repeated and could_be_labels(names) and _starts_a_square(first, second, leading, header):
-                    lines = ((n, [*cells[kept : kept + 1], *cells[leading:]]) for n, cells in sheet if n >= number)
-                    note = f"Of the {leading} columns before the numbers, column {kept + 1} gave the labels."
-                    return ((n, cells) for n, cells in lines if any(cells)), [note]
-    return sheet, []
-
-
-def _starts_a_square(first: list[str], second: list[str], leading: int, header: list[str]) -> bool:
-    """Whether two full rows mirror each other, so that their numbers start after ``leading`` columns."""
-    if not len(first) == len(second) == len(header) or all(is_number(cell) for cell in header[1:leading]):
-        return False
-    return is_number(second[leading]) and first[leading + 1] == second[leading] and is_word(header[leading - 1])
 
 
 def _starts_with_header(rows: list[Row]) -> bool:

@@ -27,7 +27,8 @@ def read_nexus(sheet: TextSheet) -> Block:
     from commonnexus import Nexus
 
     text = sheet.whole(_MAX_CHARACTERS)
-    if any(float(count) > _MAX_NEXUS_TAXA for count in re.findall(r"ntax\s*=\s*(\d+)", text, re.IGNORECASE)):
+    declared = [float(count) for count in re.findall(r"ntax\s*=\s*(\d+)", text, re.IGNORECASE)]
+    if max(declared, default=0) > _MAX_NEXUS_TAXA:
         raise MdscheckError(f"too large: a NEXUS file may hold {_MAX_NEXUS_TAXA:,} taxa.")
     try:
         with warnings.catch_warnings(action="error"):  # it only warns when it drops a taxon
@@ -39,6 +40,12 @@ def read_nexus(sheet: TextSheet) -> Block:
         raise MdscheckError(f"the DISTANCES block of this NEXUS file cannot be read: {cause}") from None
     if not matrix:
         raise MdscheckError("this NEXUS file has no DISTANCES block.")
+    # The parser silently drops a last row that is short, or that is empty as in an upper triangle without diagonal.
+    if declared and len(matrix) not in declared:
+        raise MdscheckError(
+            f"the DISTANCES block cannot be read: it has {len(matrix)} whole rows for {declared[-1]:.0f} taxa. "
+            "An upper triangle must be saved with its diagonal."
+        )
     cells = [[row[taxon] for taxon in matrix] for row in matrix.values()]
     written = [str(cell) for row in cells for cell in row[:2] if cell is not None]
     labels = tuple(map(str, matrix))

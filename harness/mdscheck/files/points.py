@@ -10,7 +10,7 @@ import numpy as np
 
 from mdscheck.errors import MdscheckError
 from mdscheck.files.blocks import check_size
-from mdscheck.files.cells import is_number, is_word
+from mdscheck.files.cells import is_number, is_word, with_minus
 from mdscheck.files.labels import Labels, is_counter, match, quote
 from mdscheck.files.rounding import Floats
 from mdscheck.files.sheets import HEAD, Line, Sheet, without_margin
@@ -70,11 +70,15 @@ def from_sheet(sheet: Sheet, table: Table | None) -> Frame:
     """The sheet's columns, without titles and footnotes. The map's ``table`` helps to tell a header from a point."""
     lines = _all_lines(sheet)
     notes = []
-    start = _first_point(lines)
+    start = _first_point(lines, from_right=sheet.separator == " ")
     above, body = lines[:start], lines[start:]
     while len(body) > 1 and len(body[-1][1]) == 1 < len(body[0][1]) - 1 and _is_sentence(body[-1][1][0]):
         notes.append(f"Skipped the text on line {body.pop()[0]}.")
+    if above and sheet.separator == " ":
+        body = _with_names_joined(body, len(above[-1][1]))
     width = max(len(cells) for _, cells in body)
+    if len(above) > 1 and len(above[-2][1]) >= width and len(set(above[-1][1])) < len(set(above[-2][1])):
+        notes.append(f"Skipped line {above.pop()[0]}, below the header.")
     if not (above and len(above[-1][1]) >= width) and _is_numeric_header(body, table):
         above.append(body.pop(0))
     elif above and len(above[-1][1]) == 1 < width and sheet.separator == ",":
@@ -95,6 +99,7 @@ def from_sheet(sheet: Sheet, table: Table | None) -> Frame:
         Column(j + 1, heading, tuple(cells[j] if j < len(cells) else "" for _, cells in body))
         for j, heading in enumerate(headings)
     ]
+    columns = [column for column in columns if column.heading or any(column.cells)]
     return Frame(columns, [number for number, _ in body], form, notes, sheet.separator)
 
 
@@ -102,7 +107,7 @@ def _all_lines(sheet: Sheet) -> list[Line]:
     lines: list[Line] = []
     total = 0
     for number, cells in sheet:
-        lines.append((number, [cell.strip() for cell in cells]))
+        lines.append((number, [with_minus(cell.strip()) for cell in cells]))
         check_size(len(lines) - HEAD)
         total += len(cells)
         if total > _MAX_CELLS:
@@ -112,9 +117,12 @@ def _all_lines(sheet: Sheet) -> list[Line]:
     return without_margin(lines)
 
 
-def _first_point(lines: list[Line]) -> int:
-    """The index of the first line that has numbers where the later lines have them."""
-    head = [cells for _, cells in lines[: 2 * HEAD]]
+def _first_point(lines: list[Line], *, from_right: bool) -> int:
+    """The index of the first line that has numbers where the later lines have them.
+
+    Where spaces part the cells, a name may be several, so places are counted ``from_right``.
+    """
+    head = [cells[::-1] if from_right else cells for _, cells in lines[: 2 * HEAD]]
     later = [cells for cells in head[len(head) // 2 :] if any(map(is_number, cells))]
     if not later:
         raise MdscheckError(f"there are no points below line {lines[0][0]}.")
@@ -126,9 +134,22 @@ def _first_point(lines: list[Line]) -> int:
     for index, cells in enumerate(head):
         present = [cells[j] for j in numeric if j < len(cells)]
         numbers = sum(map(is_number, present))
-        if numbers >= max(1, sum(map(is_word, present))) and len(cells) > min(numeric[:2][-1], numeric[-1]):
+        if numbers >= max(1, sum(map(is_word, present))) and len(cells) > numeric[:2][-1]:
             return index
     raise MdscheckError("no column holds numbers all the way down.")
+
+
+def _with_names_joined(body: list[Line], headings: int) -> list[Line]:
+    """R prints a name such as New York without quotation marks. Its header says how many cells are not the name."""
+    names = [cells[:-headings] for _, cells in body]
+    are_names = all(name and is_word(name[0]) and all(map(_could_be_in_a_name, name)) for name in names)
+    if not are_names:
+        return body
+    return [(number, [" ".join(cells[:-headings]), *cells[-headings:]]) for number, cells in body]
+
+
+def _could_be_in_a_name(cell: str) -> bool:
+    return is_word(cell) or cell.isdecimal()
 
 
 def _is_sentence(cell: str) -> bool:

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.cells import evident_mark, is_grouped, is_number, specimens, ungrouped
+from mdscheck.files.cells import evident_mark, is_grouped, is_number, plain_minus, specimens, ungrouped
 from mdscheck.files.options import Mark, Reading
 from mdscheck.files.rounding import Floats
 from mdscheck.files.streams import Content
@@ -120,7 +120,7 @@ class TextSheet:
             for number, line in enumerate(iter(partial(file.readline, _MAX_LINE), ""), 1):
                 if len(line) == _MAX_LINE:
                     raise MdscheckError(f"too large: line {number} is longer than {_MAX_LINE >> 20} MB.")
-                line = line.lstrip(_BOM).replace("−", "-")
+                line = plain_minus(line.lstrip(_BOM))
                 if not _BLANK.fullmatch(line) and not _is_comment(line):
                     yield number, line
                 elif (skipped := skipped + 1) > _MAX_SKIPPED:

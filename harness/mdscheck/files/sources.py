@@ -1,6 +1,5 @@
 """Opening a source: an array with its labels, or a sheet of text cells."""
 
-import lzma
 import os
 import sys
 import zipfile
@@ -44,7 +43,7 @@ def named(source: Source, default: str) -> Iterator[str]:
         yield name
     except MdscheckError as error:
         raise MdscheckError(f"{name}: {error}") from None
-    except (OSError, EOFError, zipfile.BadZipFile, lzma.LZMAError) as error:
+    except (OSError, zipfile.BadZipFile) as error:
         raise MdscheckError(f"{name}: cannot read: {getattr(error, 'strerror', None) or error}") from None
     except UnicodeError as error:
         tried = getattr(error, "encoding", "such")
@@ -86,7 +85,7 @@ def _from_object(source: Any) -> Block:
 def _from_file(content: Content, suffix: str, reading: Reading) -> Block | Sheet:
     start = content.head(len(npy.MAGIC_PREFIX))
     if start.startswith(_WORKBOOK_STARTS) or suffix in _WORKBOOK_SUFFIXES:
-        return open_workbook(content, reading.sheet)
+        return open_workbook(content, reading)
     if reading.sheet is not None:
         raise MdscheckError(f"not a workbook, so it has no sheet {quote(reading.sheet)}.")
     if start == npy.MAGIC_PREFIX or suffix == ".npy":

@@ -14,6 +14,7 @@ from charset_normalizer import from_bytes
 from xopen import xopen
 
 from mdscheck.errors import MdscheckError
+from mdscheck.support.output import one_line
 
 STDIN = "-"
 
@@ -23,8 +24,8 @@ MAX_PIPED = 4 << 30
 _DETECTED_UP_TO = 8 << 20
 """The encoding is detected from the whole text. A larger file was written by a program, and is taken as UTF-8."""
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-"""What Excel and Notepad write in the West. Labels are too short a text to tell other code pages apart."""
+_UNICODE, _WINDOWS = ["utf_8", "utf_16"], "cp1252"
+"""What Excel and Notepad write in the West. Labels are too short a text to tell code pages apart."""
 
 _ANY_TEXT = 10.0
 """The detector's limit on disorder, set out of reach: a table of numbers is nothing like prose."""
@@ -41,7 +42,7 @@ class Content:
 
     def head(self, size: int) -> bytes:
         """The first ``size`` bytes, or all if there are fewer."""
-        with self.open() as stream:
+        with _decompressing(), self.open() as stream:
             return stream.read(size)
 
     def whole(self, limit: int, what: str) -> bytes:
@@ -56,16 +57,29 @@ class Content:
         data = self.head(_DETECTED_UP_TO + 1)
         if len(data) > _DETECTED_UP_TO:
             return "utf_8"
-        found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_TEXT, preemptive_behaviour=False).best()
-        return found.encoding if found else "utf_8"
+        found = from_bytes(data, cp_isolation=_UNICODE, threshold=_ANY_TEXT, preemptive_behaviour=False).best()
+        return found.encoding if found else _WINDOWS
 
-    def text(self, encoding: str) -> IO[str]:
+    @contextmanager
+    def text(self, encoding: str) -> Iterator[IO[str]]:
         """The text from its start, with every kind of line end as a newline."""
         try:
             "".encode(encoding)
         except LookupError:
             raise MdscheckError(f"there is no encoding called {encoding!r}.") from None
-        return io.TextIOWrapper(self.open(), encoding=encoding)
+        with _decompressing(), io.TextIOWrapper(self.open(), encoding=encoding) as file:
+            yield file
+
+
+@contextmanager
+def _decompressing() -> Iterator[None]:
+    try:
+        yield
+    except (MdscheckError, UnicodeError, OSError, MemoryError):
+        raise
+    except Exception as error:
+        # Each decompressor that may be installed has an error class of its own.
+        raise MdscheckError(f"cannot read: the compressed data is damaged: {one_line(str(error))}") from None
 
 
 @contextmanager

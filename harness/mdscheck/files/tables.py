@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files import lists, phylip, phylogenetic, plink, similarities, validation
+from mdscheck.files import lists, pairs, phylip, phylogenetic, plink, similarities, validation
 from mdscheck.files.blocks import Block, check_size
+from mdscheck.files.extras import find_extras
 from mdscheck.files.labels import Labels, check_distinct, is_counter, match, mismatch, one_is_default
 from mdscheck.files.matrix import read_matrix
 from mdscheck.files.options import AS_FOUND, Conversion, Reading
@@ -97,9 +98,10 @@ def _read_sheet(sheet: Sheet, source: Source) -> Block:
         return phylip.read_phylip(sheet)
     if lists.is_condensed(head):
         return lists.read_condensed(sheet, head)
-    if lists.is_pairs(head):
-        return lists.read_pairs(sheet, head)
-    return read_matrix(sheet)
+    extras = find_extras(head)
+    if not extras and (layout := pairs.find_layout(head)):
+        return pairs.read_pairs(sheet, layout)
+    return read_matrix(sheet, extras)
 
 
 def _make_square(block: Block) -> None:

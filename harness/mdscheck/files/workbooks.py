@@ -5,8 +5,9 @@ import zipfile
 from collections.abc import Sequence
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.cells import is_number
+from mdscheck.files.cells import evident_mark, is_number, plain_minus, ungrouped
 from mdscheck.files.labels import quote, some
+from mdscheck.files.options import Mark, Reading
 from mdscheck.files.sheets import HEAD, HeldSheet, Sheet, trim
 from mdscheck.files.streams import Content
 from mdscheck.support.output import one_line
@@ -18,10 +19,11 @@ _MAX_BYTES = 512 << 20
 """The most that a workbook may unpack to: twice what a table of `MAX_WORKBOOK_OBJECTS` does."""
 
 
-def open_workbook(content: Content, name: str | None) -> Sheet:
-    """The sheet of this ``name``, or else the only one that holds numbers. Formulas give their saved values."""
+def open_workbook(content: Content, reading: Reading) -> Sheet:
+    """The sheet that ``reading`` names, or else the only one that holds numbers. Formulas give their saved values."""
     from python_calamine import CalamineError, CalamineWorkbook
 
+    name = reading.sheet
     file = io.BytesIO(content.whole(_MAX_BYTES, "a workbook"))
     if zipfile.is_zipfile(file) and sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > _MAX_BYTES:
         raise MdscheckError(f"too large: a workbook may unpack to {_MAX_BYTES >> 20} MB. Use CSV.")
@@ -36,8 +38,9 @@ def open_workbook(content: Content, name: str | None) -> Sheet:
             if (source.total_height + 1) * (source.total_width + 1) > (MAX_WORKBOOK_OBJECTS + HEAD) ** 2:
                 raise MdscheckError(f"too large: a workbook may hold {MAX_WORKBOOK_OBJECTS:,} objects. Use CSV.")
             grid: Sequence[Sequence[object]] = source.to_python(skip_empty_area=False, preserve_errors=True)
-            rows = enumerate(grid, 1)
-            lines = [(number, cells) for number, row in rows if (cells := trim([_text(cell) for cell in row]))]
+            typed = (cell for row in grid[:HEAD] for cell in row if isinstance(cell, str))
+            mark, rows = reading.decimal or evident_mark(typed), enumerate(grid, 1)
+            lines = [(number, cells) for number, row in rows if (cells := trim([_text(cell, mark) for cell in row]))]
             if any(is_number(cell) for _, cells in lines for cell in cells):
                 filled[title] = HeldSheet(lines, f"sheet {quote(title)}")
     except CalamineError as error:
@@ -52,6 +55,10 @@ def open_workbook(content: Content, name: str | None) -> Sheet:
     return next(iter(filled.values()))
 
 
-def _text(cell: object) -> str:
-    """A workbook stores whole numbers as doubles, and the label 7 must not become 7.0."""
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+def _text(cell: object, mark: Mark | None) -> str:
+    """A workbook stores whole numbers as doubles, and the label 7 must not become 7.0. ``mark`` is for typed text."""
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    text = plain_minus(str(cell))
+    number = ungrouped(text, mark) if mark else text
+    return number.replace(",", ".") if mark == "comma" and is_number(number) else number

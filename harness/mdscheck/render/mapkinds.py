@@ -107,7 +107,7 @@ def convergence(result: Verification) -> Iterator[str]:
     if state.at_start and result.looks_like_stress:
         yield "It is still the classical map that it started from. Try a smaller tolerance, or other starts."
     elif result.cause_id == Geometry.NOT_CONVERGED:
-        yield result.fix
+        yield f"{result.fix} It may also be a map of another table: vegan's metaMDS may transform abundances unasked."
     if state.collapsed:
         yield (
             "It has collapsed: samples that differ lie on top of each other, or an axis is empty. A low stress then "

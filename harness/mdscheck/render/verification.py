@@ -108,21 +108,10 @@ def _undecided(result: Verification) -> str:
 
 def _wrong(result: Verification) -> Iterator[str]:
     if result.cause_id in ("", Geometry.OTHER_METHOD, Geometry.NOT_CONVERGED, Geometry.REPORTED):
+        yield from _misplaced(result)
         return
     yield " ".join(filter(None, [f"{result.cause[0].upper()}{result.cause[1:]}.", result.evidence]))
-    names = short_names(result.labels)
-    places = {one.object: one.in_place_of for one in result.misplaced}
-    said = []
-    for one in result.misplaced:
-        other = one.in_place_of
-        if other is None:
-            said.append(f"{names[one.object]} is {one.distance:.3g} from its place")
-        elif places.get(other) != one.object:
-            said.append(f"{names[one.object]} stands in the place of {names[other]}")
-        elif one.object < other:
-            said.append(f"{names[one.object]} and {names[other]} are swapped")
-    if said:
-        yield f"Misplaced: {listing(said, '; ')}."
+    yield from _misplaced(result)
     if result.cause_id == Geometry.STRETCHED and result.factors:
         yield f"It is {result.factors[0]:.6g} times as large as it should be."
     elif result.factors:
@@ -136,6 +125,22 @@ def _wrong(result: Verification) -> Iterator[str]:
         if near.method == "lingoes":
             yield "mothur's pcoa applies Lingoes' correction unasked, and its maps can be a little off."
     yield result.fix
+
+
+def _misplaced(result: Verification) -> Iterator[str]:
+    names = short_names(result.labels)
+    places = {one.object: one.in_place_of for one in result.misplaced}
+    said = []
+    for one in result.misplaced:
+        other = one.in_place_of
+        if other is None:
+            said.append(f"{names[one.object]} is {one.distance:.3g} from its place")
+        elif places.get(other) != one.object:
+            said.append(f"{names[one.object]} stands in the place of {names[other]}")
+        elif one.object < other:
+            said.append(f"{names[one.object]} and {names[other]} are swapped")
+    if said:
+        yield f"Misplaced: {listing(said, '; ')}."
 
 
 def _reported(result: Verification) -> Iterator[str]:

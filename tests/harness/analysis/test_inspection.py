@@ -9,6 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from mdscheck.analysis.inspection import STAGES, Inspection, inspect
 from mdscheck.errors import MdscheckError
+from mdscheck.files import Reading
 from mdscheck.render.inspection import text
 
 C4 = squareform([1, 2, 1, 1, 2, 1])
@@ -206,3 +207,67 @@ def test_the_cancellation_in_scikit_learn_distances_is_not_a_finding(dimensions)
     points = np.random.default_rng(0).normal(size=(120, dimensions)) + 5
     found = inspect(metrics.pairwise_distances(points))
     assert (found.euclidean, found.metric.holds, found.dimensions) == (True, True, dimensions)
+
+
+@pytest.mark.parametrize("style", ["%.2f", "%g"])
+def test_a_cell_of_one_does_not_coarsen_a_table_with_two_decimals(tmp_path, style):
+    D = np.minimum(cloud(14) / 2 + 0.14, 1).round(2) * (1 - np.eye(14))
+    np.savetxt(tmp_path / "d.txt", D, fmt=style)
+    found = inspect(tmp_path / "d.txt")
+    assert (D.max(), found.rounding) == (1, "2 decimals")
+    assert_witness_holds(found, D, rounding=0.005)
+
+
+def test_the_corrections_of_the_four_cycle():
+    lingoes, cailliez, root = inspect(C4).remedies
+    assert (lingoes.constant, cailliez.constant, root.euclidean) == (pytest.approx(1), pytest.approx(2**0.5), "yes")
+    assert [*lingoes.shares, *cailliez.shares, *root.shares] == pytest.approx([0.5] * 6)
+    assert inspect(TRIANGLE**2).remedies[2].euclidean == "no"
+    assert inspect([3, 4, 5]).remedies == ()
+
+
+@pytest.mark.parametrize("n", [40, 640])
+def test_each_correction_makes_the_table_just_euclidean_and_gives_its_shares(n):
+    D, off = cloud(n, 5, "chebyshev"), 1 - np.eye(n)
+    lingoes, cailliez, root = inspect(D, 3).remedies
+    tables = (np.sqrt(D**2 + 2 * lingoes.constant * off), D + cailliez.constant * off, np.sqrt(D))
+    for remedy, table in zip((lingoes, cailliez, root), tables, strict=True):
+        values = np.linalg.eigvalsh(gram(table))[::-1]
+        assert remedy.shares == pytest.approx(values[:3] / values.sum(), rel=1e-5)
+        assert (remedy.euclidean == "yes") == (values[-1] > -1e-6 * values[0])
+        assert remedy is root or abs(values[-2]) < 1e-6 * values[0]
+
+
+def test_squares_and_similarities_are_noticed_and_dissimilarities_are_not():
+    X = np.random.default_rng(1).poisson(np.exp(3 - (np.linspace(0, 5, 30)[:, None] - np.linspace(0, 5, 20)) ** 2))
+    bray = squareform(pdist(X, "braycurtis"))
+    tables = {
+        "squared": [cloud(20, 3) ** 2, (cloud(200) ** 2).round(3)],
+        "similarities": [np.exp(-(cloud(20) ** 2)) - np.eye(20), 1 - bray - np.eye(30)],
+        None: [bray, cloud(20, 4, "cityblock"), squareform(np.random.default_rng(0).uniform(1, 3, 190))],
+    }
+    assert {kind: [inspect(D).looks_like for D in some] for kind, some in tables.items()} == {
+        kind: [kind] * len(some) for kind, some in tables.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("metric", "theirs"),
+    [("euclidean",) * 2, ("manhattan", "cityblock"), ("bray-curtis", "braycurtis"), ("correlation",) * 2],
+)
+def test_raw_data_under_a_named_metric(tmp_path, metric, theirs):
+    X = pd.DataFrame(np.random.default_rng(0).poisson(5, (9, 6)), list("abcdefghi"), [f"otu{j}" for j in range(6)])
+    X.assign(soil="clay").to_csv(tmp_path / "rows.csv")
+    X.T.to_csv(tmp_path / "columns.csv")
+    expected = pytest.approx(inspect(pdist(X, theirs)).eigenvalues, abs=1e-10)
+    for source, transpose in ((X, False), (tmp_path / "rows.csv", False), (tmp_path / "columns.csv", True)):
+        found = inspect(source, metric=metric, transpose=transpose)
+        assert (found.labels, found.eigenvalues) == (tuple(X.index), expected)
+
+
+def test_rounded_correlations_are_euclidean_within_the_rounding_that_they_pass_on():
+    X = np.random.default_rng(0).normal(size=(25, 4))
+    for conversion, S in (("chord", np.corrcoef(X)), ("sqrt", np.corrcoef(X)), ("gower", X[:, :3] @ X[:, :3].T)):
+        found = inspect(S.round(3), reading=Reading(similarity=conversion))
+        assert (found.verdict, found.dimensions) == ("within_rounding", 3)
+    assert not inspect(np.corrcoef(X).round(3), reading=Reading(similarity="one-minus")).euclidean

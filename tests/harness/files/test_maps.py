@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files import read_map, read_table, write_map
+from mdscheck.files import Reading, read_map, read_table, write_map
 
 POINTS = [[-1.5, 0.25], [2.5, -0.75], [-1.25, 0.5]]
 BARE = "-1.5,0.25\n2.5,-0.75\n-1.25,0.5\n"
@@ -31,6 +31,11 @@ FORMS = {
     "write.csv2": (('"",V1,V2\n' + rows("123")).replace(",", ";").replace(".", ","), "123"),
     "write.table": (("V1,V2\n" + rows("123")).replace(",", " "), "123"),
     "mothur axes": (("group,axis1,axis2\n" + rows("123")).replace(",", "\t").replace("\n", "\t\n"), "123"),
+    "labels last": ("PC1,PC2,Site\n-1.5,0.25,7\n2.5,-0.75,8\n-1.25,0.5,9\n", "789"),
+    "metadata": ("ph,id,NMDS2,NMDS1,soil,A1\n7,a,0.25,-1.5,x,2\n6,b,-0.75,2.5,,3\n5,c,0.5,-1.25,x,\n", "abc"),
+    "row numbers and labels": (",site,V1,V2\n1,7,-1.5,0.25\n2,8,2.5,-0.75\n3,9,-1.25,0.5\n", "789"),
+    "printed": ("  V1 V2\nNew York -1.5 0.25\nOslo 2.5 -0.75\nPlot 3 -1.25 0.5\n", ["New York", "Oslo", "Plot 3"]),
+    "typed minus signs": ("id,x,y\na,−1.5,0.25\nb,2.5,(0.75)\nc,1.25-,0.5\n", "abc"),
     "title": ("My map\n\nname,x,y\n" + rows("abc"), "abc"),
 }
 
@@ -92,6 +97,11 @@ def test_an_axis_of_whole_numbers_is_an_axis_if_the_header_says_so(saved):
         (BARE.replace("-1.5", ""), "line 1 has an empty cell"),
         (BARE.replace(",0.5", ""), "line 3 .* has 1 cells"),
         ("x\n-1,5\n2,75\n-1,25\n", "one number with a decimal comma, or two"),
+        ("-1,5\n2,75\n-1,25\n", "one number with a decimal comma, or two"),
+        ("a,b,depth\n-1.5,0.25,3.5\n2.5,-0.75,4\n-1,0.5,8\n", "'depth' may not be an axis"),
+        ("-1.5,0.25,1\n2.5,-0.75,2\n-1,0.5,3\n", "column 3 may not be an axis"),
+        ("PC1,NMDS1\n" + BARE, "several sets of axes"),
+        ("id,x,y\n" + rows("abc") + "Total,-0.25,0", "row of totals"),
         ("name,x,y,z\n" + rows("abc"), "header on line 1 has 4 cells"),
     ],
 )
@@ -139,3 +149,21 @@ def test_write_map_round_trips_and_writes_no_formula(tmp_path, labels, k):
         written = list(csv.reader(file))
     assert len(written) == 1 + len(values)
     assert not labels or not any(row[0].startswith(tuple("=+-@")) for row in written)
+
+
+def test_options_settle_what_is_ambiguous(saved):
+    assert read_map(saved("-1,5\n2,75\n"), reading=Reading(decimal="comma")).values.tolist() == [[-1.5], [2.75]]
+    assert read_map(saved("-1,5\n2,75\n"), reading=Reading(decimal="point")).values.tolist() == [[-1, 5], [2, 75]]
+    path, table = saved(",rank,u,v\n1,3,-1.5,0.25\n2,1,2.5,-0.75\n3,2,-1.25,0.5\n"), table_of("123")
+    with pytest.raises(MdscheckError, match=r"in different orders\. Choose one with --labels"):
+        read_map(path, table)
+    assert read_map(path, table, Reading(labels="1", columns=("u", "4"))).values.tolist() == POINTS
+    assert read_map(path, table, Reading(labels="rank")).values.tolist() == [*POINTS[1:], POINTS[0]]
+
+
+@pytest.mark.parametrize("n", [5, 40])
+def test_each_column_has_its_own_decimals(saved, n):
+    truth = np.random.default_rng(n).normal(size=(n, 2))
+    found = read_map(saved("PC1 PC2\n" + "".join(f"{x:.9f} {y:.6f}\n" for x, y in truth)))
+    assert found.errors.max(axis=0) == pytest.approx([5e-10, 5e-7], rel=1e-3)
+    assert (abs(found.values - truth) <= found.errors).all()

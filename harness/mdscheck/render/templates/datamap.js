@@ -4,7 +4,7 @@ const EDGE = { top: 8, right: 10, bottom: 42, left: 62 };
 const RANKED = 12; // samples in the list beside the map
 const MOST_TAGS = 150; // with more samples in view, only those of the list are named
 const MOST_RINGS = 500; // on a larger map, only misplaced samples get a ring
-const LETTER = 6.4; // the width of a letter of a name, in pixels
+const LETTER = 7.2; // the width of a letter of a name, in pixels
 const LINE = 13;
 const REACH = 24; // how near a finger or a pointer must come to a sample
 const DEEPEST = 5000;
@@ -21,7 +21,7 @@ function frame(svg, width, height) {
   const across = root.append("text").attr("class", "title").attr("x", inner.width / 2).attr("y", inner.height + 36);
   const up = root.append("text").attr("class", "title").attr("transform", `translate(-50,${inner.height / 2}) rotate(-90)`);
   const field = root.append("svg").attr("width", inner.width).attr("height", inner.height);
-  const ticks = (axis, length) => axis.ticks(Math.max(2, length / 90)).tickFormat(d3.format(".6~g")).tickPadding(6);
+  const ticks = (axis, length) => axis.ticks(Math.max(2, length / 70)).tickFormat(d3.format(".6~g")).tickPadding(6);
   function draw(x, y, titles, adjust = (axis) => axis) {
     below.call(adjust(ticks(d3.axisBottom(x), inner.width).tickSize(-inner.height)));
     beside.call(ticks(d3.axisLeft(y), inner.height).tickSize(-inner.width));

@@ -1,0 +1,40 @@
+# Writes a table, the maps that R's packages make of it, and the figures that they report, into the current folder.
+suppressMessages({library(vegan); library(ape); library(ade4); library(MASS)})
+
+write_maps <- function(d, w) {
+  set.seed(1)
+  keep <- function(name, Y) write.csv(Y, paste0(name, ".csv"))
+  sites <- function(fit, ...) scores(fit, display = "sites", ...)
+  keep("table", as.matrix(d))
+  keep("table4", round(as.matrix(d), 4))
+  keep("weights", data.frame(w = w, row.names = labels(d)))
+
+  Y <- cmdscale(d, 2)
+  keep("cmdscale", Y)
+  writeLines(capture.output(print(data.frame(PCoA1 = Y[, 1], PCoA2 = Y[, 2]))), "printed.csv")
+  keep("metadata", data.frame(depth = w, PCoA1 = Y[, 1], PCoA2 = Y[, 2], group = "a", Site = labels(d), row.names = NULL))
+  keep("axes13", pcoa(d)$vectors[, c(1, 3)])
+  added <- cmdscale(d, 2, add = TRUE)
+  keep("add", added$points)
+  keep("ape_lingoes", pcoa(d, correction = "lingoes")$vectors.cor[, 1:3])
+  keep("ape_cailliez", pcoa(d, correction = "cailliez")$vectors.cor[, 1:2])
+  keep("sqrt", cmdscale(sqrt(d), 2))
+  for (scaling in 0:3) keep(paste0("capscale", scaling), sites(capscale(d ~ 1), scaling = scaling))
+  keep("capscale_lingoes", sites(capscale(d ~ 1, add = "lingoes")))
+  keep("capscale_sqrt", sites(capscale(d ~ 1, sqrt.dist = TRUE)))
+  ade <- suppressWarnings(dudi.pco(d, scannf = FALSE, nf = 2))
+  keep("ade4_li", ade$li)
+  keep("ade4_l1", ade$l1)
+  keep("wcmdscale", wcmdscale(d, 2, w = as.numeric(w)))
+
+  meta <- metaMDS(d, trace = 0, trymax = 2, try = 2)
+  keep("metaMDS", meta$points)
+  iso <- isoMDS(d, trace = FALSE, maxit = 500, tol = 1e-7)
+  keep("isoMDS", iso$points)
+  sam <- sammon(d, trace = FALSE, niter = 1000, tol = 1e-9, magic = 0.1)
+  keep("sammon", sam$points)
+  keep("cut_off", monoMDS(d, maxit = 3)$points)
+  figures <- list(metaMDS = meta$stress, isoMDS = iso$stress, sammon = sam$stress, cailliez = added$ac,
+                  lingoes = -min(cmdscale(d, eig = TRUE)$eig))
+  writeLines(jsonlite::toJSON(figures, digits = NA, auto_unbox = TRUE), "figures.json")
+}

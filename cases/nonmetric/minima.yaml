@@ -27,7 +27,7 @@ cases:
     init: random
     relation: restarted
 
-  - {<<: *cloud, id: nonmetric/settles/every-axis, shows: The own start uses every axis., axes: [3, 3, 2, 2, 2], k: 5, n: 24, init: null, best: points}
+  - {<<: *cloud, id: nonmetric/settles/every-axis, shows: The own start uses every axis., axes: [3, 3, 2, 2, 2], k: 5, n: 24, init: null}
   - {<<: *cloud, id: nonmetric/settles/gaps-own-start, shows: The own start copes with missing pairs., missing: 1/4, init: null}
   - {<<: *cloud, id: nonmetric/settles/long-run, shows: A large table gets all its steps., n: 140, axes: [3, 2], k: 2, relation: null, best: points, init: best, jitter: 1}
 

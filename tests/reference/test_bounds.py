@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 import mdsref
 from mdscheck.cases import families
 from mdsref import bounds
-from mdsref.numbers import fraction, fractions
+from mdsref.numbers import context, fraction, fractions
 
 
 def enclosure(D, count=None):
@@ -80,3 +80,10 @@ def test_a_missed_eigenvalue_is_never_certified():
     assert bounds._all_below(B, values[:2], vectors[:, :2], 0.99 * values[1], size)
     assert not bounds._all_below(B, values[[0, 2]], vectors[:, [0, 2]], 0.99 * values[2], size)
     assert not bounds._all_below(B, values[:1], vectors[:, :1], (1 - 1e-13) * values[0], size)
+
+
+@pytest.mark.parametrize("shift", [-1070, -540, 540])
+def test_a_matrix_far_from_1_is_enclosed(shift):
+    found, ctx = bounds.enclose(np.ldexp([[2.0, 1], [1, 3]], shift)), context(50)
+    true = ctx.ldexp((5 + ctx.sqrt(5)) / 2, shift)
+    assert 0 < abs(true - found.values[0]) <= found.radius < true / 10

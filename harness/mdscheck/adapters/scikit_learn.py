@@ -20,15 +20,20 @@ _RANK_CUTOFF = 1e-12
 # 1.8 added ClassicalMDS, a classical start for MDS, and new names for two of its parameters.
 _MODERN = "metric_mds" in inspect.signature(manifold.MDS).parameters
 
+_STARTS = ("random", "classical_mds")
+"""The default start up to 1.9, and that from 1.10 on. Tables of even and odd size take turns, so both are tested."""
+
 
 def _mds_options(*, is_metric: bool) -> dict[str, Any]:
     if _MODERN:
-        return {"metric_mds": is_metric, "metric": "precomputed", "init": "classical_mds"}
+        return {"metric_mds": is_metric, "metric": "precomputed"}
     return {"metric": is_metric, "dissimilarity": "precomputed"}
 
 
 def _mds_reproducer(*, is_metric: bool) -> str:
     options = ", ".join(f"{name}={value!r}" for name, value in _mds_options(is_metric=is_metric).items())
+    if _MODERN:
+        options += f", init={_STARTS!r}[len(D) % 2]"
     return (
         "from sklearn.manifold import MDS\n"
         f"model = MDS(k, {options}, max_iter=max_iter, random_state=0)\n"
@@ -38,7 +43,9 @@ def _mds_reproducer(*, is_metric: bool) -> str:
 
 
 def _mds(D: Array, k: int, init: Array, max_iter: int, *, is_metric: bool) -> tuple[Array, float]:
-    starts = {} if init is None else {"n_init": 1}
+    starts: dict[str, Any] = {} if init is None else {"n_init": 1}
+    if _MODERN:
+        starts["init"] = _STARTS[len(D) % 2]
     model = manifold.MDS(k, max_iter=max_iter, random_state=0, **starts, **_mds_options(is_metric=is_metric))
     return model.fit_transform(D, init=init), model.stress_
 

@@ -13,8 +13,9 @@ from mdscheck.diagnosis.faults.fault import Fault, because
 from mdscheck.diagnosis.symptoms import Lab, Sign, Symptom
 from mdscheck.judging.trial import flaw
 from mdscheck.operations.rules import ANSWERS, RELABELLING, SHAPE, Rule
+from mdscheck.operations.stress.judge import is_flat
 from mdscheck.operations.stress.problem import StressProblem
-from mdscheck.operations.stress.rules import CONVERGES, MISSING, SPREAD, STRESS
+from mdscheck.operations.stress.rules import CONVERGES, MISSING, SETTLES, SPREAD, STRESS
 from mdscheck.protocol.messages import Answer
 from mdscheck.report import Reason
 from mdsref.bounds import norm
@@ -115,24 +116,35 @@ def _is_start(symptom: Symptom, lab: Lab) -> str | None:
 
 def _stops_short(symptom: Symptom, lab: Lab) -> str | None:
     problem, answer = symptom.problem, symptom.trial.answer
-    if (
-        symptom.rule is not CONVERGES
-        or not isinstance(problem, StressProblem)
-        or not answer
-        or problem.truth.start is None
-    ):
+    if symptom.rule not in (CONVERGES, SETTLES) or not isinstance(problem, StressProblem) or not answer:
         return None
-    again = lab.ask(problem.variant({"init": answer.values["Y"].reshape(problem.truth.start.shape)}))
-    if not isinstance(again, Answer) or flaw(problem, again):
+    again = lab.ask(problem.variant({"init": answer.values["Y"].reshape(problem.n, -1)}))
+    if not isinstance(again, Answer) or flaw(problem, again) or _far_from_any_minimum(symptom, lab):
         return None
     first, second = (problem.truth.misfit(problem.scaled_map(one)) for one in (answer, again))
     goes_on = second < _CLEARLY_LESS * first and not other_units(symptom, lab)
     return f"Started again from its own answer, it goes on from {first:.3g} to {second:.3g}." if goes_on else None
 
 
+def _from_a_line(solve: Callable[..., Result]) -> Callable[..., Result]:
+    def model(D: Array, k: int, init: Array | None, max_iter: int) -> Result:
+        line = np.pad(np.arange(len(D))[:, None] * float(D.max()), ((0, 0), (0, k - 1)))
+        return solve(D, k, line if init is None else init, max_iter)
+
+    return model
+
+
+def _stays_flat(symptom: Symptom, lab: Lab) -> str | None:
+    problem, answer = symptom.problem, symptom.trial.answer
+    if not isinstance(problem, StressProblem) or problem.args["init"] is not None or not answer:
+        return None
+    flat = symptom.rule in (CONVERGES, SETTLES) and is_flat(problem.scaled_map(answer))
+    return f"From its own start, the map uses fewer than the {problem.args['k']} axes asked for." if flat else None
+
+
 def _far_from_any_minimum(symptom: Symptom, lab: Lab) -> str | None:
     problem, answer = symptom.problem, symptom.trial.answer
-    if symptom.rule is not CONVERGES or problem.args["init"] is not None or not answer:
+    if symptom.rule not in (CONVERGES, SETTLES) or problem.args["init"] is not None or not answer:
         return None
     once = lab.ask(problem.variant({"max_iter": 1}))
     same = isinstance(once, Answer) and np.array_equal(once.values.get("Y", ()), answer.values["Y"])
@@ -318,6 +330,14 @@ FAULTS = [
         sign=_far_from_any_minimum,
         metric=_random_unless_given(exemplary.metric, _measure),
         nonmetric=_random_unless_given(exemplary.nonmetric, _stress_1),
+    ),
+    *_both(
+        id="flat-start",
+        title="the library's own start lies in a subspace, which no step leaves",
+        fix="Give every axis of the start some spread.",
+        sign=_stays_flat,
+        metric=_from_a_line(exemplary.metric),
+        nonmetric=_from_a_line(exemplary.nonmetric),
     ),
     Fault(
         id="weights-ignored",

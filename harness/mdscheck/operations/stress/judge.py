@@ -73,7 +73,7 @@ def judge_progress(truth: StressTruth, Y: Doubles, precision: Precision, *, smac
         if end > goal:
             goal = max(goal, descent().ceiling)
         rulings.append(at_most(CONVERGES, end, goal, f"{detail}; a minimum nearby has {best:.6g}"))
-    elif full_run and _is_flat(Y) and not _is_flat(truth.start):
+    elif full_run and is_flat(Y) and not is_flat(truth.start):
         rulings.append(_not_a_saddle(truth, Y))
     return rulings
 
@@ -83,7 +83,7 @@ def _from_own_start(truth: StressTruth, Y: Doubles) -> list[Ruling]:
         return []
     end = truth.misfit(Y)
     rulings = [_not_in_motion(truth, Y, end)]
-    if rulings[0].status == "pass" and _is_flat(Y):
+    if rulings[0].status == "pass" and is_flat(Y):
         rulings = [_not_a_saddle(truth, Y)]
     if truth.best is not None:
         best = truth.misfit(truth.best)
@@ -103,7 +103,8 @@ def _not_in_motion(truth: StressTruth, Y: Doubles, end: float) -> Ruling:
     return at_most(CONVERGES, end, math.sqrt(_FURTHER_GAIN * further**2 + _FURTHER_MARGIN), detail)
 
 
-def _is_flat(Y: Doubles) -> bool:
+def is_flat(Y: Doubles) -> bool:
+    """Whether a map leaves one of its axes unused."""
     lengths = np.linalg.svd(Y - Y.mean(axis=0), compute_uv=False)
     return bool(lengths[-1] <= _FLAT * lengths[0])
 
@@ -112,7 +113,7 @@ def _not_a_saddle(truth: StressTruth, Y: Doubles) -> Ruling:
     """A metric minimum that leaves an axis unused is the global one, so there no better map may be known."""
     found = descend(truth, Y)
     lower, ceiling = found.further, found.ceiling
-    if truth.best is not None and not truth.ordinal and not _is_flat(truth.best):
+    if truth.best is not None and not truth.ordinal and not is_flat(truth.best):
         lower = min(lower, truth.misfit(truth.best))
         ceiling = min(ceiling, _BEST_FACTOR * lower + _FLAT_MARGIN)
     detail = (

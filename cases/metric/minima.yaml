@@ -65,6 +65,7 @@ cases:
     init: best
     best: [[-2.426, 1.651], [-3.502, 0.361], [-0.999, 4.446], [1.36, -1.516], [-0.724, -5.861], [4.45, 1.151],
            [2.798, 0.056], [-1.826, -1.902], [0.868, 1.615]]
+    sweep: {scale: [1e-12, 1, 1e12]}
 
   - <<: *ratings
     id: metric/at-minimum/wide-range
@@ -75,11 +76,21 @@ cases:
     seed: 5
     power: 2
     k: 3
+    sweep: {}
     best: [[-0.114, 0.278, -0.474], [-0.072, 0.737, -1.1], [0.033, -0.093, 0.092], [0.506, -1.646, 0.035],
            [-0.032, 0.604, 2.677], [-0.16, 1.43, 5.349], [0.966, 2.513, -3.164], [-0.386, 0.393, -0.735],
            [-2.258, 1.011, -2.285], [1.517, -5.227, -0.395]]
 
-  - {<<: *ratings, id: metric/start-is-used, shows: One step from a minimum and one from a random start differ., max_iter: 1, relation: restarted}
+  - id: metric/start-is-used
+    shows: One step from a minimum and one from a random start differ.
+    operation: metric
+    family: tree
+    n: 10
+    seed: 3
+    init: [[-0.1997, -0.0852], [-0.5048, -1.0982], [-0.3202, -1.5509], [-0.0974, 0.5889], [-1.5006, -1.3996],
+           [0.0191, -2.7927], [-0.9561, 1.2489], [0.6321, 1.1598], [1.044, 1.5323], [1.8836, 2.3967]]
+    max_iter: 1
+    relation: restarted
 
   - <<: *ratings
     id: metric/at-minimum/sammon
@@ -87,3 +98,4 @@ cases:
     best: null
     init: [[2.797, 1.074], [2.727, 0.118], [1.757, 3.846], [-1.553, -1.202], [-0.862, -5.908], [-3.169, 2.283],
            [-1.895, 1.221], [0.181, -1.563], [0.017, 0.131]]
+    sweep: {scale: [1e-12, 1, 1e12]}

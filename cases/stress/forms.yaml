@@ -37,6 +37,8 @@ cases:
     weights: inverse-square
     sweep: {operation: *both, scale: [1e-6, 1, 1e4, 1e7]}
 
+  - {<<: *graph, id: stress/weights/remote-object, shows: One object is held only by very small weights., jitter: null, sweep: {operation: *both, outlier: [300, 3e4]}}
+
   - id: stress/start-units
     shows: A start is often in other units than the table.
     family: cloud

@@ -135,7 +135,7 @@ def test_the_stored_minima_are_minima():
     cases = [case for case in suite() if "/at-minimum/" in case.id]
     assert cases
     for case in cases:
-        truth = replace(Plan.of(case).problems[0].truth, **objectives.get(case.id.rpartition("/")[2], {}))
+        truth = replace(Plan.of(case).problems[0].truth, **objectives.get(case.id.split("/")[2].partition("[")[0], {}))
         found = descend(truth, truth.start, steps=200)
         assert found.end <= 1.001 * found.further, case.id
 

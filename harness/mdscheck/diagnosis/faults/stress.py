@@ -171,6 +171,19 @@ def _pulls_missing(symptom: Symptom, lab: Lab) -> str | None:
     return f"The missing pairs shrink to {found / due:.2g} of their length in a right map." if shrunk else None
 
 
+def _counts_missing(symptom: Symptom, lab: Lab) -> str | None:
+    problem, answer = symptom.problem, symptom.trial.answer
+    if not isinstance(problem, StressProblem) or "missing" not in problem.args or not answer or flaw(problem, answer):
+        return None
+    Y = problem.scaled_map(answer)
+    d, true = pair_distances(Y), problem.truth.misfit(Y)
+    gaps = norm(d[problem.args["missing"][pairs(problem.n)]]) / norm(d)
+    with_zeros = np.hypot(gaps, true * np.sqrt(1 - gaps**2))
+    reported = answer.values.get("stress", np.nan) / (100 if problem.conventions.percent else 1)
+    agrees = true < _CLEARLY_LESS * with_zeros and _CLEARLY_LESS < with_zeros / reported < 1 / _CLEARLY_LESS
+    return "The reported stress is that of the map with the missing pairs fitted to 0." if agrees else None
+
+
 def _missing_as_largest(D: Array, k: int, init: Array | None, max_iter: int, missing: Array | None = None) -> Result:
     return tuple(exemplary.nonmetric(np.nan_to_num(D, nan=2 * np.nanmax(D)), k, init, max_iter))
 
@@ -353,7 +366,7 @@ FAULTS = [
         title="a missing pair is fitted as a distance of zero",
         fix="Give missing pairs the weight 0, in the step and in the stress.",
         model=_missing_as_zero,
-        sign=_pulls_missing,
+        sign=lambda symptom, lab: _pulls_missing(symptom, lab) or _counts_missing(symptom, lab),
         conventions={"missing": True},
     ),
     Fault(

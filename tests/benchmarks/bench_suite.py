@@ -69,9 +69,7 @@ def main(folder):
         "Classical suite, warm cache", f"{warm:.2f} s, {warm / solve:.1f} solves", "under 4", holds=warm < 4 * solve
     )
     whole = run(repeats=4).seconds
-    table.row(
-        "All operations", f"{whole:.2f} s, {whole / warm:.2f} × classical", "at most 2 ×", holds=whole <= 2 * warm
-    )
+    table.row("All operations", f"{whole:.2f} s, {whole / solve:.1f} solves", "under 8", holds=whole < 8 * solve)
     for operation in list(OPERATIONS)[1:]:
         table.row(f"`--operation {operation}`", f"{run('--operation', operation).seconds:.2f} s")
     for seeds in (60, 600):

@@ -79,7 +79,9 @@ class SavedMap:
 
     @cached_property
     def _slack(self) -> Slack:
-        return replace(saving_slack(self.errors), table=self.problem.slack.table)
+        shift = self.problem.truth.shift
+        errors = np.ldexp(shifted(self.errors, shift), shift)  # held to sizes that the judge can square
+        return replace(saving_slack(errors), table=self.problem.slack.table)
 
     @cached_property
     def strictly(self) -> Outcome:

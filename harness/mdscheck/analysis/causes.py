@@ -139,6 +139,8 @@ def axis_factors(search: Eigenmaps) -> tuple[float, ...]:
         return ()
     # An axis that holds next to nothing has no factor of its own.
     factors = np.where(real, own / np.where(real, true, 1), own[0] / true[0])
+    if not (np.isfinite(factors).all() and factors.all()):
+        return ()
     before, after = (distances(aligned(expected, Z), Z).max() for Z in (Y, Y / factors))
     explains = after <= _MOSTLY * before + 2 * np.hypot.reduce(search.saved.errors / factors, axis=1).max()
     return tuple(factors.tolist()) if explains and abs(factors - 1).max() > _SAME else ()

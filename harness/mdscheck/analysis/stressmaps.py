@@ -232,10 +232,12 @@ class StressMaps:
     @cached_property
     def runs(self) -> list[Run]:
         """A run for each objective, and for each rule for ties if the table has any."""
-        found = [self._run(objective, "primary", _COMPARED_ON) for objective in _FORMULAS]
+        found = [self._run(objective, "secondary", _COMPARED_ON) for objective in _FORMULAS]
         given = found[0].truth.used
-        if len(np.unique(given)) < len(given):
-            found.append(self._run("nonmetric", "secondary", _COMPARED_ON))
+        distinct = len(np.unique(given))
+        # If all distances are equal, primary ties would let any map fit.
+        if 1 < distinct < len(given):
+            found.insert(-1, self._run("nonmetric", "primary", _COMPARED_ON))
         return found
 
     def of(self, objective: Objective) -> Run:
@@ -273,7 +275,8 @@ class StressMaps:
         return next((run for run in (self.nearest, self.of("nonmetric")) if run.strays), None)
 
     def _with_primary_ties(self) -> Run:
-        return next(run for run in self.runs if run.truth.ordinal and run.truth.ties == "primary")
+        """vegan's rule. Without ties the two rules are one."""
+        return next(run for run in self.runs if run.truth.ordinal)
 
     def first_step(self) -> Run | None:
         """The run of a method that made the map by one tiny step from the classical map, if one did."""

@@ -8,9 +8,13 @@ import numpy as np
 from mdscheck.errors import MdscheckError
 from mdscheck.files.labels import Labels
 from mdscheck.files.rounding import Floats
+from mdscheck.support.memory import require_memory
 
-MAX_OBJECTS = 20_000
-"""A table is held in memory as doubles, and one of this many objects takes 3.2 GB."""
+MAX_OBJECTS = 50_000
+"""A table is held in memory as doubles, and one of this many objects takes 20 GB."""
+
+DOUBLE = 8
+"""The bytes of one entry."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,10 @@ class Reported:
 
 @dataclass
 class Block:
-    """Numbers as they were found, not yet validated. ``values`` is a private copy; NaN is a missing cell."""
+    """Numbers as they were found, not yet validated. NaN is a missing cell.
+
+    ``values`` is read-only where it is the caller's own array. To change it, go through `writable`.
+    """
 
     values: Floats
     rows: Labels | None = None
@@ -38,8 +45,22 @@ class Block:
     decimals: tuple[int | None, ...] = ()
     """For each column of a map, the decimals that all its cells were typed with, if they agree."""
 
+    def writable(self) -> Floats:
+        """``values``, after replacing them with a private copy in C order unless they are one."""
+        if not (self.values.flags.writeable and self.values.flags.c_contiguous):
+            require_memory(self.values.nbytes, "a copy of it")
+            self.values = self.values.copy(order="C")
+        return self.values
+
 
 def check_size(objects: int) -> None:
     """Refuse a number of objects past `MAX_OBJECTS`. Call it before allocating."""
     if objects > MAX_OBJECTS:
         raise MdscheckError(f"too large: {objects:,} objects or more, and the limit is {MAX_OBJECTS:,}.")
+
+
+def check_room(objects: int, held: int = 0) -> None:
+    """Refuse a table past the limit, or one that memory will not hold. ``held`` bytes of it are there already."""
+    check_size(objects)
+    rest = "the rest of " if held else ""
+    require_memory(DOUBLE * objects**2 - held, f"{rest}a table of {objects:,} objects")

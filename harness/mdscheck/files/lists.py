@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.blocks import Block, check_size
+from mdscheck.files.blocks import DOUBLE, Block, check_room, check_size
 from mdscheck.files.cells import (
     is_heading,
     is_word,
@@ -18,6 +18,8 @@ from mdscheck.files.cells import (
 )
 from mdscheck.files.rounding import Floats
 from mdscheck.files.sheets import Line, Sheet
+from mdscheck.files.validation import mirror
+from mdscheck.support.memory import require_memory
 
 _CHUNK = 1 << 14
 """The cells that are parsed at once, so that a long list is never held in memory as text."""
@@ -48,12 +50,13 @@ def expand(condensed: Floats) -> Floats:
             f"a list of {len(condensed):,} numbers is not a condensed table: {n} objects have "
             f"{n * (n - 1) // 2:,} distances, and {n + 1} have {n * (n + 1) // 2:,}."
         )
-    check_size(n)
+    check_room(n)
     table = np.zeros((n, n))
     start = 0
     for i in range(n - 1):
-        table[i, i + 1 :] = table[i + 1 :, i] = condensed[start : start + n - 1 - i]
+        table[i, i + 1 :] = condensed[start : start + n - 1 - i]
         start += n - 1 - i
+    mirror(table.T)
     return table
 
 
@@ -64,6 +67,7 @@ def parse_stream(sheet: Sheet, cells: Iterable[tuple[int, str]]) -> tuple[Floats
     typed = []
     while chunk := list(islice(stream, _CHUNK)):
         check_size(math.isqrt(len(parts) * _CHUNK))
+        require_memory(DOUBLE * len(parts) * _CHUNK, "joining its numbers")
         texts = [cell for _, cell in chunk]
         values, words = parse(texts)
         for position, word in words.items():

@@ -111,6 +111,7 @@ def _read_block(source: Any, table: Table | None, reading: Reading) -> Block:
 
 
 def _from_array(block: Block, reading: Reading) -> Block:
+    block.writable()  # a result keeps its map, which must not follow later changes to the caller's array
     if block.values.ndim == 1:
         block.values = block.values[:, np.newaxis]
     if not block.values.size:

@@ -21,8 +21,8 @@ def read_matrix(sheet: Sheet, extras: Extras | None) -> Block:
 
     ``extras`` are its columns besides the labels and the numbers, if it has any.
     """
-    lines, notes = extras.without(sheet) if extras else (sheet, [])
-    everything = read_rows(lines)
+    lines, notes = extras.without(sheet) if extras else (sheet.quickly(), [])
+    everything = read_rows(lines, square=True)
     rows = skip_titles(everything)
     # A footnote is one cell of text, which only the last row of an upper triangle could be as well.
     while len(rows) > 2 and rows[-1].width == 1 and " " in rows[-1].first and rows[-2].width > 3:
@@ -111,8 +111,11 @@ def _without_diagonal(sheet: Sheet, header: Labels, body: list[Row]) -> Block | 
     upper = rows[1:] == columns[:-1] and np.isnan(body[-1].rest[:-1]).all()
     if not (lower or upper) or len(body) < 2 or max(row.width for row in body) != len(body) + 1:
         return None
-    block = fill(sheet, body, len(body), labelled=True)
-    block.values = np.pad(block.values, ((1, 0), (0, 1)) if lower else ((0, 1), (1, 0)), constant_values=np.nan)
+    table = np.empty((len(body) + 1, len(body) + 1))
+    block = fill(sheet, body, table[1:, :-1] if lower else table[:-1, 1:], labelled=True)
+    blank_row, blank_column = (0, -1) if lower else (-1, 0)
+    table[blank_row] = table[:, blank_column] = np.nan
+    block.values = table
     block.rows = columns[:1] + rows if lower else rows + columns[-1:]
     return block
 
@@ -121,7 +124,9 @@ def _square(sheet: Sheet, header: Labels | None, body: list[Row], *, labelled: b
     n = len(body)
     widest = max(body, key=lambda row: row.width)
     width = widest.width - 1 if labelled else widest.width
-    block = fill(sheet, body, max(n, width), labelled=labelled, flush_right=n > 1 and _shrinks(body) and width >= n - 1)
+    # Rows that are far too short are read all the same, so that a word among them is named first.
+    values = np.empty((n, n if width == n - 1 else width))
+    block = fill(sheet, body, values, labelled=labelled, flush_right=n > 1 and _shrinks(body) and width >= n - 1)
     if header:
         has_corner = labelled and (not header[0] or len(header) != n)
         block.columns = header[1:] if has_corner else header

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.blocks import Block, check_size
+from mdscheck.files.blocks import Block, check_room, check_size
 from mdscheck.files.cells import could_be_labels, is_heading, is_number, is_word
 from mdscheck.files.labels import quote
 from mdscheck.files.lists import parse_stream
@@ -117,7 +117,7 @@ def read_pairs(sheet: Sheet, layout: Layout) -> Block:
             yield number, cells[layout.distance]
 
     values, written = parse_stream(sheet, distances())
-    check_size(len(index))
+    check_room(len(index))
     labels = list(index)
     pairs = np.concatenate([*chunks, np.array(ends, dtype=np.int32)]).reshape(-1, 2)
     chunks.clear()

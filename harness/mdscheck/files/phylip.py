@@ -6,10 +6,11 @@ from itertools import product
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.blocks import Block, check_size
+from mdscheck.files.blocks import Block, check_room
 from mdscheck.files.cells import is_number, not_a_number, parse, specimens, typed_numbers
+from mdscheck.files.decimals import parse_run
 from mdscheck.files.labels import quote
-from mdscheck.files.sheets import Line, TextSheet
+from mdscheck.files.sheets import HEAD, Line, TextSheet
 
 _Shape = Callable[[int, int], range]
 _Naming = Callable[[str], tuple[str, str]]
@@ -68,7 +69,7 @@ def read_phylip(sheet: TextSheet) -> Block:
     Each shape is tried. Their rows differ in length, so the wrong ones fail within a row or two.
     """
     n = int(next(iter(sheet))[1][-1])
-    check_size(n)
+    check_room(n)
     misfits = []
     for naming, shape in product(_NAMINGS, _SHAPES):
         try:
@@ -83,30 +84,33 @@ def _read(sheet: TextSheet, n: int, naming: _Naming, shape: _Shape) -> Block:
     lines = sheet.lines()
     next(lines)
     names: dict[str, None] = {}
-    rows, typed = [], []
+    table, typed = np.empty((n, n)), []
     for i in range(n):
         number, line = next(lines, (0, ""))
         if not line:
             raise _Misfit(i, f"the file ends after {i} of them.")
         name, text = naming(line)
-        name, cells, wanted = name.strip(), text.split(), len(shape(i, n))
-        while len(cells) < wanted and (more := next(lines, (0, ""))[1].split()) and is_number(more[0]):
-            cells += more
-        if len(cells) != wanted:
-            raise _Misfit(i, f"line {number}: {quote(name)} has {len(cells)} distances, not {wanted}.")
-        values, words = parse(cells)
-        for word in words.values():
-            raise _Misfit(i + _HALF_READ, str(not_a_number(word, f"line {number}")))
+        name, columns = name.strip(), shape(i, n)
+        parsed = parse_run(text, " ", sheet.mark) if i >= HEAD else None
+        if parsed and len(parsed[0]) == len(columns):
+            values, shown = parsed
+        else:
+            cells = text.split()
+            while len(cells) < len(columns) and (more := next(lines, (0, ""))[1].split()) and is_number(more[0]):
+                cells += more
+            if len(cells) != len(columns):
+                raise _Misfit(i, f"line {number}: {quote(name)} has {len(cells)} distances, not {len(columns)}.")
+            (values, words), shown = parse(cells), specimens(cells)
+            for word in words.values():
+                raise _Misfit(i + _HALF_READ, str(not_a_number(word, f"line {number}")))
         if name in names:
             raise _Misfit(i + _HALF_READ, f"line {number}: duplicate label {quote(name)}.")
         names[name] = None
-        rows.append(values)
-        typed += [(number, cell) for cell in specimens(cells)]
+        table[i] = np.nan
+        table[i, columns.start : columns.stop] = values
+        typed += [(number, cell) for cell in shown]
     for number, _ in lines:
         raise _Misfit(n, f"line {number} is one too many.")
-    table = np.full((n, n), np.nan)
-    for i, values in enumerate(rows):
-        table[i, shape(i, n).start : shape(i, n).stop] = values
     return Block(
         table, tuple(names), notes=["Read a PHYLIP table."], written=typed_numbers(typed, sheet.mark, sheet.separator)
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from mdscheck.errors import MdscheckError
-from mdscheck.files.blocks import Block, check_size
+from mdscheck.files.blocks import Block, check_room
 from mdscheck.files.grid import fill, read_rows
 from mdscheck.files.labels import Labels
 from mdscheck.files.sheets import Sheet
@@ -34,16 +34,19 @@ def read_plink(sheet: Sheet, ids: Path) -> Block:
     """A square, a square whose upper half is zeros, or a lower triangle, under the labels in the file ``ids``."""
     lines = [line.split() for line in read_text(ids, _MAX_ID_BYTES).splitlines() if line.strip() and line[0] != "#"]
     labels = sample_labels([cells[0] for cells in lines], [cells[:2][-1] for cells in lines])
-    n, rows = len(labels), read_rows(sheet)
-    check_size(n)
+    n = len(labels)
+    check_room(n)
+    rows = read_rows(sheet.quickly(), square=True)
     widths = [row.width for row in rows]
     if widths not in ([n] * n, list(range(1, n)), list(range(1, n + 1))):
         raise MdscheckError(
             f"{one_line(ids.name)} names {n} samples, but the {len(rows)} rows here are no square or triangle for them."
         )
-    block = fill(sheet, rows, n, labelled=False)
+    table = np.empty((n, n))
+    block = fill(sheet, rows, table[n - len(rows) :], labelled=False)
+    block.values = table
     if len(rows) < n:
-        block.values = np.vstack([np.full(n, np.nan), block.values])
+        table[0] = np.nan
     elif not any(row[i + 1 :].any() for i, row in enumerate(block.values)):
         for i, row in enumerate(block.values):
             row[i + 1 :] = np.nan

@@ -22,8 +22,8 @@ _COLUMN_SAMPLE = 64
 _FEW_SHORT = 4
 """So many entries do not all end in a zero by chance."""
 
-_BLOCK = 1 << 16
-"""The entries that are scanned at once, so that no second array of the table's size is needed."""
+_BLOCK = 1 << 14
+"""The entries that are scanned at once, few enough to stay in the processor's cache."""
 
 _STRAYS_PER_BLOCK = 8
 """How many entries with more decimals a block adds to the sample, which has to stay small."""
@@ -145,14 +145,19 @@ def _decade(size: ArrayLike) -> Floats:
         return np.asarray(np.floor(np.log10(size) + _DECADE_NUDGE))
 
 
-def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = ()) -> Rounding:
+def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = (), largest: float | None = None) -> Rounding:
     """The rounding of ``values``, which were stored as ``dtype``. ``written`` are some entries as typed.
 
+    ``largest`` is given for a valid table: it is its largest entry, and spares reading all of both triangles.
     Digits are counted in a sample. That can only find too few, which errs towards a wider bound.
     """
     flat = values.reshape(-1)
     picked = flat if flat.size <= _SAMPLE else flat[np.linspace(0, flat.size - 1, _SAMPLE).astype(np.intp)]
-    extremes = [np.fmax.reduce(flat, initial=0), np.fmin.reduce(flat, initial=0)]
+    if largest is None:
+        extremes = [np.fmax.reduce(flat, initial=0), np.fmin.reduce(flat, initial=0)]
+        blocks = [flat[start : start + _BLOCK] for start in range(0, flat.size, _BLOCK)]
+    else:
+        extremes, blocks = [largest, 0], [row[:i] for i, row in enumerate(values)]
     sample = _magnitudes(picked, extremes, flat[:_SAMPLE])
     if not sample.size:
         return Rounding("all zeros", whole=True, looks_exact=True)
@@ -160,10 +165,10 @@ def infer(values: Floats, dtype: np.dtype[Any], written: Sequence[str] = ()) -> 
     if not narrow:
         dtype = np.dtype(float)
     rounding = _from_sample(sample, dtype)
-    if (rounding.digits or 0) >= _FULL_DIGITS and (converted := _converted(sample, flat)):
+    if (rounding.digits or 0) >= _FULL_DIGITS and (converted := _converted(sample, blocks)):
         return converted
     if rounding.decimals is not None and rounding.digits is not None and rounding.digits <= _GRID_DIGITS:
-        sample = _magnitudes(sample, *_off_the_grid(flat, rounding.decimals, rounding.epsilon))
+        sample = _magnitudes(sample, _off_the_grid(blocks, rounding.decimals, rounding.epsilon))
         rounding = _from_sample(sample, dtype)
     if not narrow and not rounding.whole and _went_through_float32(sample, rounding):
         return _as_float32(sample, rounding)
@@ -224,14 +229,14 @@ def _with_fixed_decimals(rounding: Rounding, sample: Floats, written: Sequence[s
     return replace(rounding, description=plural(decimals, "decimal"), digits=needed)
 
 
-def _converted(sample: Floats, flat: Floats) -> Rounding | None:
+def _converted(sample: Floats, blocks: list[Floats]) -> Rounding | None:
     """Short decimals that a change of units has moved by an ulp or two, like 0.08259999999999999."""
     short = np.array([float(f"{value:.{_CONVERTED_DIGITS}g}") for value in sample.tolist()])
     epsilon = _FEW_ULPS * Rounding.epsilon
     if (abs(short - sample) > epsilon * sample).any():
         return None
     rounding = replace(_from_sample(_magnitudes(short), np.dtype(float)), epsilon=epsilon, whole=False)
-    return None if any(map(len, _off_the_grid(flat, rounding.decimals or 0, epsilon))) else rounding
+    return None if _off_the_grid(blocks, rounding.decimals or 0, epsilon) else rounding
 
 
 def _magnitudes(*parts: ArrayLike) -> Floats:
@@ -273,15 +278,16 @@ def _from_sample(sample: Floats, dtype: np.dtype[Any]) -> Rounding:
     return Rounding(description, decimals, digits, epsilon, whole, looks_exact)
 
 
-def _off_the_grid(flat: Floats, decimals: int, epsilon: float) -> list[Floats]:
-    """Some of the entries that have more decimals than the sample showed."""
-    found: list[Floats] = []
+def _off_the_grid(blocks: list[Floats], decimals: int, epsilon: float) -> list[float]:
+    """Some of the entries that have more decimals than the sample showed. It is empty only if there are none."""
+    found: list[float] = []
     with np.errstate(all="ignore"):
-        for start in range(0, flat.size, _BLOCK):
-            block = flat[start : start + _BLOCK]
-            steps = block * 10.0 ** (decimals // 2) * 10.0 ** (decimals - decimals // 2)
-            strays = block[np.abs(steps - np.rint(steps)) > _FEW_ULPS * epsilon * np.abs(steps)]
-            found.append(strays[:_STRAYS_PER_BLOCK])
+        for block in blocks:
+            steps = block * 10.0 ** (decimals // 2)  # in two factors, since one could overflow
+            steps *= 10.0 ** (decimals - decimals // 2)
+            found += block[abs(steps - np.rint(steps)) > _FEW_ULPS * epsilon * abs(steps)][:_STRAYS_PER_BLOCK].tolist()
+            if len(found) >= _SAMPLE:
+                break
     return found
 
 

@@ -8,10 +8,9 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple, Protocol
 
-import numpy as np
-
 from mdscheck.errors import MdscheckError
-from mdscheck.files.cells import evident_mark, is_grouped, is_number, plain_minus, specimens, ungrouped
+from mdscheck.files.cells import evident_mark, is_grouped, is_number, plain_minus, ungrouped
+from mdscheck.files.decimals import parse_run
 from mdscheck.files.options import Mark, Reading
 from mdscheck.files.rounding import Floats
 from mdscheck.files.streams import Content
@@ -24,9 +23,6 @@ _MAX_LINE = 64 << 20
 
 _MAX_SKIPPED = 1_000_000
 """The lines of a file that may be blank or comments."""
-
-_LONG = 400
-"""A line of more characters goes to numpy's parser, whose cost per call is wasted on a short one."""
 
 _PROBED = 2000
 """The characters of each line that are split to find the separator, since every candidate splits them anew."""
@@ -71,6 +67,9 @@ class Sheet(Protocol):
 
     def __iter__(self) -> Iterator[Line]: ...
 
+    def quickly(self) -> Iterator[Line | NumericLine]:
+        """The same lines. Past the head, those that are plainly numeric may come parsed."""
+
 
 @dataclass(frozen=True)
 class HeldSheet:
@@ -82,6 +81,10 @@ class HeldSheet:
     mark: Mark | None = "point"
 
     def __iter__(self) -> Iterator[Line]:
+        return iter(self.lines)
+
+    def quickly(self) -> Iterator[Line]:
+        """The same lines."""
         return iter(self.lines)
 
 
@@ -130,11 +133,11 @@ class TextSheet:
         return self._cells(self.lines())
 
     def quickly(self) -> Iterator[Line | NumericLine]:
-        """The same lines, but past the head numpy parses those that are long and plainly numeric."""
+        """The same lines, Past the head, those that are plainly numeric come parsed."""
         lines = self.lines()
         yield from islice(self._cells(lines), HEAD)
         for number, line in lines:
-            if len(line) > _LONG and self.mark != "comma" and (numeric := self._numeric(number, line)):
+            if numeric := self._numeric(number, line):
                 yield numeric
             else:
                 yield from islice(self._cells(chain([(number, line)], lines)), 1)
@@ -142,18 +145,12 @@ class TextSheet:
     def _numeric(self, number: int, line: str) -> NumericLine | None:
         separator = self.separator
         start = re.match(f' *("[^"]+"|[^"\\s{separator}][^"\t{separator}]*){separator}', line)
-        if not start:
+        rest = line[start.end() :].rstrip(separator + " \n") if start else ""
+        parsed = parse_run(rest, separator, self.mark) if rest and not rest.isspace() else None
+        if not start or not parsed:
             return None
-        rest = line[start.end() :].rstrip(separator + " \n")
-        delimiter = None if separator == " " else separator
-        if not rest.strip():
-            return None
-        try:
-            numbers = np.loadtxt([rest], delimiter=delimiter, comments=None, ndmin=1)
-        except ValueError:
-            return None
-        typed = specimens(rest[:_LONG].split(delimiter)[:-1])
-        return NumericLine(number, start[1].strip('"').strip(), numbers, typed)
+        first = start[1].strip('"').strip()
+        return NumericLine(number, ungrouped(first, self.mark) if self.mark else first, *parsed)
 
     def _cells(self, lines: Iterable[tuple[int, str]]) -> Iterator[Line]:
         number = 0

@@ -7,6 +7,7 @@ import numpy as np
 from mdscheck.errors import MdscheckError
 from mdscheck.files.options import Conversion
 from mdscheck.files.rounding import Floats
+from mdscheck.files.validation import mirror
 
 FORMULAS: dict[Conversion, str] = {
     "one-minus": "1 − s",
@@ -35,7 +36,7 @@ def convert(values: Floats, conversion: Conversion, error: float) -> Inherited:
         values *= -2
         values += diagonal
         values += diagonal[:, None]
-        values[:] = np.minimum(values, values.T)  # the order of the sums differs between the triangles
+        mirror(values)  # the order of the sums differs between the triangles
         if values.min() < -4 * error - _NOISE * abs(diagonal).max():
             raise MdscheckError("the conversion 'gower' needs each object's similarity to itself on the diagonal.")
         inherited = Inherited(square=4 * error)

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numpy.lib import format as npy
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from mdscheck.errors import MdscheckError
+from mdscheck.files.arrays import NPY_START, from_array, from_npy
 from mdscheck.files.blocks import Block, check_size
 from mdscheck.files.cells import could_be_labels, is_word
 from mdscheck.files.labels import Labels, quote
@@ -73,56 +73,23 @@ def _from_object(source: Any) -> Block:
         array = np.asanyarray(getattr(source, "data", source) if isinstance(ids, tuple) else source)
     except (TypeError, ValueError):
         raise MdscheckError("not an array of numbers: its rows must all have the same length.") from None
-    _check_array(array.shape, array.dtype)
-    block = _from_array(array, copy=True)
+    block = from_array(array)
     if (mask := getattr(array, "mask", None)) is not None:
-        block.values[mask] = np.nan
+        block.writable()[mask] = np.nan
     if isinstance(ids, tuple):
         block.rows = _labels(ids)
     return block
 
 
 def _from_file(content: Content, suffix: str, reading: Reading) -> Block | Sheet:
-    start = content.head(len(npy.MAGIC_PREFIX))
+    start = content.head(len(NPY_START))
     if start.startswith(_WORKBOOK_STARTS) or suffix in _WORKBOOK_SUFFIXES:
         return open_workbook(content, reading)
     if reading.sheet is not None:
         raise MdscheckError(f"not a workbook, so it has no sheet {quote(reading.sheet)}.")
-    if start == npy.MAGIC_PREFIX or suffix == ".npy":
-        return _from_npy(content)
+    if start == NPY_START or suffix == ".npy":
+        return from_npy(content)
     return TextSheet(content, reading)
-
-
-def _from_npy(content: Content) -> Block:
-    try:
-        with content.open() as stream:
-            read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
-            shape, _, dtype = read_header(stream)
-        _check_array(shape, dtype)
-        with content.open() as stream:
-            array = npy.read_array(stream, allow_pickle=False)
-    except (MdscheckError, OSError, MemoryError):
-        raise
-    except Exception as error:
-        # A damaged header surfaces as one of several errors of Python's parser.
-        raise MdscheckError(f"not a .npy file of numbers: {one_line(str(error))}") from None
-    return _from_array(array, copy=None)
-
-
-def _check_array(shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
-    if len(shape) not in (1, 2):
-        raise MdscheckError(f"expected rows and columns of numbers, not an array of shape {shape}.")
-    if dtype.kind not in "fiubO":
-        raise MdscheckError(f"expected real numbers, not an array of {dtype.name}.")
-    check_size(max(shape) if len(shape) == 2 else round((2 * shape[0]) ** 0.5))
-
-
-def _from_array(array: NDArray[Any], *, copy: bool | None) -> Block:
-    try:
-        values = np.array(array, dtype=float, order="C", copy=copy)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise MdscheckError(f"expected real numbers: {one_line(str(error))}") from None
-    return Block(values, notes=[f"Read an array of {array.dtype.name}."], dtype=array.dtype)
 
 
 def _from_frame(frame: Any) -> Block:
@@ -138,7 +105,7 @@ def _from_frame(frame: Any) -> Block:
             if len(wrong) or dtype.kind != "O":
                 example = f", such as {quote(wrong.iloc[0])} in row {quote(wrong.index[0])}" if len(wrong) else ""
                 raise MdscheckError(f"column {quote(cells.name)} holds other things than real numbers{example}.")
-    block = _from_array(frame.to_numpy(dtype=float, na_value=np.nan), copy=True)
+    block = from_array(frame.to_numpy(dtype=float, na_value=np.nan))
     block.rows, block.columns = (
         None if isinstance(axis, pd.RangeIndex) and axis.equals(pd.RangeIndex(len(axis))) else _labels(axis)
         for axis in (frame.index, frame.columns)

@@ -6,11 +6,10 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from charset_normalizer import from_bytes
 from xopen import xopen
 
 from mdscheck.errors import MdscheckError
@@ -18,8 +17,8 @@ from mdscheck.support.output import one_line
 
 STDIN = "-"
 
-MAX_PIPED = 4 << 30
-"""What comes through a pipe is kept in a temporary file, of at most so many bytes."""
+MAX_PIPED = 64 << 30
+"""What comes through a pipe is kept in a temporary file, of at most so many bytes: the largest table, as text."""
 
 _DETECTED_UP_TO = 8 << 20
 """The encoding is detected from the whole text. A larger file was written by a program, and is taken as UTF-8."""
@@ -39,6 +38,8 @@ class Content:
     """Each call of ``open`` starts at the first byte, after decompression."""
 
     open: Callable[[], IO[bytes]]
+    path: Path | None = None
+    """The user's own file, unless the content came through a pipe."""
 
     def head(self, size: int) -> bytes:
         """The first ``size`` bytes, or all if there are fewer."""
@@ -57,6 +58,8 @@ class Content:
         data = self.head(_DETECTED_UP_TO + 1)
         if len(data) > _DETECTED_UP_TO:
             return "utf_8"
+        from charset_normalizer import from_bytes
+
         found = from_bytes(data, cp_isolation=_UNICODE, threshold=_ANY_TEXT, preemptive_behaviour=False).best()
         return found.encoding if found else _WINDOWS
 
@@ -92,7 +95,7 @@ def open_content(name: str) -> Iterator[Content]:
             _drain(name, copy)
             yield _unpacked(copy)
     elif path.is_file():
-        yield _unpacked(path)
+        yield replace(_unpacked(path), path=path)
     else:
         raise MdscheckError("neither a file nor a pipe." if path.exists() else "no such file.")
 

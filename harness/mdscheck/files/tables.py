@@ -25,7 +25,10 @@ _PRINTED_UP_TO = 300
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A valid table: n × n doubles, finite, symmetric and nonnegative, with a zero diagonal and n ≥ 2."""
+    """A valid table: n × n doubles, finite, symmetric and nonnegative, with a zero diagonal and n ≥ 2.
+
+    ``values`` is read-only and in C order. It may share its memory with the array or the .npy file that it came from.
+    """
 
     name: str
     values: Floats
@@ -49,21 +52,33 @@ def read_table(source: "Source | Table", reading: Reading = AS_FOUND) -> Table:
         block = opened if isinstance(opened, Block) else _read_sheet(opened, source)
         _make_square(block)
         labels = _settle_labels(block)
-        values = block.values
-        notes = block.notes + validation.complete(values)
-        if reading.similarity:
-            validation.check_finite(values, labels)
+        largest = None if reading.similarity else validation.largest_if_valid(block.values)
+        if largest is None:
+            table = _mended(name, block, labels, reading.similarity)
         else:
-            epsilon = float(np.finfo(np.float32).eps) if block.dtype == "float32" else Rounding.epsilon
-            notes += validation.check_entries(values, labels, epsilon)
-        rounding = _rounding(block)
-        if asymmetry := validation.symmetrise(values, labels, rounding):
-            notes.append(
-                f"The two triangles differ in their last digits, by at most {asymmetry:.2g}. The lower one was used."
-            )
-            rounding = infer(values, block.dtype, block.written)
-        table = Table(name, values, labels, rounding, tuple(notes), asymmetry)
-        return _converted(table, reading.similarity) if reading.similarity else table
+            values = block.values if block.values.flags.c_contiguous else block.values.T
+            table = Table(name, values, labels, infer(values, block.dtype, block.written, largest), tuple(block.notes))
+    table.values.flags.writeable = False
+    return table
+
+
+def _mended(name: str, block: Block, labels: Labels | None, conversion: Conversion | None) -> Table:
+    """The table in a block that is not valid as it stands: filled, cleared of noise and converted, or else refused."""
+    values = block.writable()
+    notes = block.notes + validation.complete(values)
+    if conversion:
+        validation.check_finite(values, labels)
+    else:
+        epsilon = float(np.finfo(np.float32).eps) if block.dtype == "float32" else Rounding.epsilon
+        notes += validation.check_entries(values, labels, epsilon)
+    rounding = _rounding(block)
+    if asymmetry := validation.symmetrise(values, labels, rounding):
+        notes.append(
+            f"The two triangles differ in their last digits, by at most {asymmetry:.2g}. The lower one was used."
+        )
+        rounding = infer(values, block.dtype, block.written)
+    table = Table(name, values, labels, rounding, tuple(notes), asymmetry)
+    return _converted(table, conversion) if conversion else table
 
 
 def _rounding(block: Block) -> Rounding:
@@ -127,7 +142,7 @@ def _settle_labels(block: Block) -> Labels | None:
         return rows or columns
     if (order := match(rows, columns)) is not None:
         if order != sorted(order):
-            for row in block.values:
+            for row in block.writable():
                 row[:] = row[order]
             block.notes.append("The columns were put in the order of the rows, by label.")
         return rows

@@ -1,6 +1,6 @@
 """Turning a square of numbers into a valid table, or saying which cells prevent it.
 
-The array is changed in place and walked in tiles, so that no second one of its size is needed.
+The array is walked in tiles and changed in place, so that no second one of its size is needed.
 """
 
 from collections.abc import Callable, Iterator
@@ -39,6 +39,22 @@ def _tiles(n: int) -> Iterator[tuple[slice, slice]]:
             yield slice(top, top + _TILE), slice(left, left + _TILE)
 
 
+def largest_if_valid(values: Floats) -> float | None:
+    """The largest entry of a square that is a valid table as it stands. None if anything is to be mended or refused.
+
+    This reads each entry once, and changes nothing.
+    """
+    if values.diagonal().any():
+        return None
+    largest = 0.0
+    for rows, columns in _tiles(len(values)):
+        upper = values[columns, rows].T.copy()
+        if not (values[rows, columns] == upper).all() or upper.min() < 0:  # NaN equals nothing
+            return None
+        largest = max(largest, float(upper.max()))
+    return largest if largest < np.inf else None
+
+
 def _cell(labels: Labels | None, i: int, j: int) -> str:
     return f"({name_of(labels, i)}, {name_of(labels, j)})"
 
@@ -75,13 +91,13 @@ def complete(values: Floats) -> list[str]:
         notes.append("Blank cells on the diagonal were taken as zero.")
     for given, view in (("lower", values), ("upper", values.T)):
         if all(np.isnan(view[i, i + 1 :]).all() for i in range(n - 1)):
-            _mirror(view)
+            mirror(view)
             notes.append(f"Only the {given} triangle is given, and it was mirrored.")
             break
     return notes
 
 
-def _mirror(values: Floats) -> None:
+def mirror(values: Floats) -> None:
     """Copy the lower triangle over the upper one."""
     for rows, columns in _tiles(len(values)):
         tile = values[rows, columns]
@@ -140,7 +156,12 @@ def symmetrise(values: Floats, labels: Labels | None, rounding: Rounding) -> flo
         lower, upper = values[rows, columns], values[columns, rows].T
         if (lower == upper).all():
             continue
-        gap, size = np.abs(lower - upper), np.maximum(abs(lower), abs(upper))
+        gap = np.abs(lower - upper)
+        widest = float(gap.max())
+        worst = max(worst, widest)
+        if widest / largest <= allowed_noise:
+            continue
+        size = np.maximum(abs(lower), abs(upper))
         # A last digit that is a sizeable part of the distance, as in 3 against 4, is no excuse.
         cap = _EXACT_GAP_CAP * size if rounding.looks_exact else _ROUNDED_GAP_CAP * largest
         last_digit = gap <= np.minimum(_BOTH_ROUNDINGS * rounding.bound(size), cap)
@@ -151,7 +172,7 @@ def symmetrise(values: Floats, labels: Labels | None, rounding: Rounding) -> flo
             f"{_entry(values, labels, j, i)} but {_entry(values, labels, i, j)}"
             for i, j in places[: SHOWN - len(shown)].tolist()
         ]
-        worst, total = max(worst, float(gap.max())), total + len(places)
+        total += len(places)
     if total:
         zeros = any(not any(row[:i].any() for i, row in enumerate(view)) for view in (values, values.T))
         advice = (
@@ -161,5 +182,5 @@ def symmetrise(values: Floats, labels: Labels | None, rounding: Rounding) -> flo
         )
         raise MdscheckError(f"not symmetric: {some(shown, total)}. {advice}")
     if worst:
-        _mirror(values)
+        mirror(values)
     return worst

@@ -143,7 +143,7 @@ def test_a_far_cell_in_a_workbook_is_refused(tmp_path):
 REFUSALS = {
     "one endless line": (lambda: gzip.compress(b"0" * (65 << 20), 1), "line 1 is longer than 64 MB"),
     "endless blank lines": (lambda: gzip.compress(b"\n" * 2_000_000), "lines are blank"),
-    "endless rows": (lambda: gzip.compress(b"1,2.5,3,4,5\n" * 50_000), "limit is 20,000"),
+    "endless rows": (lambda: gzip.compress(b"1,2.5,3,4,5\n" * 60_000), "limit is 50,000"),
     "cut short": (lambda: FORMS["gzip"][:-12], "cannot read"),
     "damaged": (lambda: FORMS["gzip"][:10] + b"\xff" * 40, "cannot read"),
     "NEXUS without distances": (lambda: "#NEXUS\nBEGIN TREES; END;", "no DISTANCES block"),

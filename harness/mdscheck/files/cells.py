@@ -16,6 +16,7 @@ _GROUPED = re.compile(r"\s*[-+]?\d{1,3}([,.'\s]\d{3})+([.,]\d+)?\s*")
 _ACCOUNTED = re.compile(r"\((\d+[.,]\d+)\)|(\d+[.,]\d+)-")
 _MINUS = re.compile(r'(?<![^\s,;"])−(?=[\d.])|(?<=\d[eE])−')
 _POINTED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+_STUDY = re.compile(r"[1-9]\d{2,5}\.")
 _UNDER_MARK: dict[Mark, re.Pattern[str]] = {
     "point": re.compile(r"\s*[-+]?[1-9]\d{0,2}([,'’\s])\d{3}(\1\d{3})*(\.\d+)?\s*"),
     "comma": re.compile(r"\s*[-+]?[1-9]\d{0,2}([.'’\s])\d{3}(\1\d{3})*(,\d+)?\s*"),
@@ -78,9 +79,15 @@ def with_minus(cell: str) -> str:
 
 
 def could_be_labels(cells: Sequence[str]) -> bool:
-    """Whether cells are distinct, and none of them is a number with a fraction or a sign."""
+    """Whether cells are distinct, and either the ids of a study or free of numbers with a fraction or a sign."""
     measured = (is_number(cell) and any(mark in cell for mark in ".,-") for cell in cells)
-    return len(set(cells)) == len(cells) and not any(measured)
+    return len(set(cells)) == len(cells) and (not any(measured) or are_study_ids(cells))
+
+
+def are_study_ids(cells: Sequence[str]) -> bool:
+    """Whether cells are such as 10317.0001: one study's number, a point and a sample's, as Qiita names samples."""
+    study = _STUDY.match(cells[0]) if len(cells) > 1 else None
+    return study is not None and all(cell.startswith(study[0]) for cell in cells)
 
 
 def parse(cells: list[str]) -> tuple[Floats, dict[int, str]]:

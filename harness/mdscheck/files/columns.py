@@ -8,7 +8,16 @@ import numpy as np
 
 from mdscheck.errors import MdscheckError
 from mdscheck.files.blocks import Block
-from mdscheck.files.cells import could_be_labels, is_number, is_word, not_a_number, parse, specimens, typed_numbers
+from mdscheck.files.cells import (
+    are_study_ids,
+    could_be_labels,
+    is_number,
+    is_word,
+    not_a_number,
+    parse,
+    specimens,
+    typed_numbers,
+)
 from mdscheck.files.labels import Labels, is_counter, match, quote, some
 from mdscheck.files.options import Reading
 from mdscheck.files.plink import sample_labels
@@ -133,10 +142,11 @@ def _numbers_are_labels(first: Column, others: list[Column]) -> bool:
     if any(is_word(cell) or re.match(r"0\d", cell) for cell in cells) and could_be_labels(cells):
         return True
     numbers = column_numbers(first)
-    if len(set(numbers.tolist())) < len(cells) or (numbers < 0).any() or (numbers % 1).any():
+    ids = are_study_ids(cells)
+    if len(set(numbers.tolist())) < len(cells) or (numbers < 0).any() or ((numbers % 1).any() and not ids):
         return False
     counts = np.ptp(numbers) == len(cells) - 1 and numbers.min() <= 1 < len(cells) - 1
-    if counts or any((column_numbers(column) % 1).any() for column in others[:_MAX_NAMED]):
+    if ids or counts or any((column_numbers(column) % 1).any() for column in others[:_MAX_NAMED]):
         raise MdscheckError(
             f"the first column ({quote(cells[0])}, …) may hold labels or an axis. "
             "Say which with --labels 1, or name the columns to use with --columns."

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 
 from mdscheck.errors import MdscheckError
 from mdscheck.support.output import one_line
@@ -15,6 +16,9 @@ SHOWN = 4
 
 _QUOTED_WIDTH = 40
 """A quoted label is cut to this length, so that a huge cell cannot swamp a message."""
+
+_PLAIN_NUMBER = re.compile(r"[0-9]{1,14}(\.[0-9]{0,14})?([eE][-+]?[0-9]{1,3})?")
+"""It has no more digits than `Decimal` keeps."""
 
 _R_RESERVED = frozenset(
     "if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA".split()  # noqa: SIM905
@@ -75,6 +79,11 @@ def match(wanted: Sequence[str], given: Sequence[str]) -> list[int] | None:
     return None
 
 
+def pair_off(wanted: Sequence[str], given: Sequence[str]) -> list[int] | None:
+    """As `match`, for what are surely labels. A program may have read them as numbers, and written 007 as 7.0."""
+    return match(wanted, given) or match(list(map(_as_number, wanted)), list(map(_as_number, given)))
+
+
 def all_among(labels: Sequence[str], others: Sequence[str]) -> bool:
     """Whether the labels are distinct, and each is one of the others, perhaps as R would mangle it."""
     return len(set(labels)) == len(labels) and set(map(_as_in_r, labels)) <= set(map(_as_in_r, others))
@@ -88,6 +97,10 @@ def mismatch(first: Sequence[str], first_name: str, second: Sequence[str], secon
         if alone := [quote(label) for label in labels if _as_in_r(label) not in known]:
             parts.append(f"only in {name}: {some(alone)}")
     return "; ".join(parts) or "some differ only in punctuation, and cannot be told apart"
+
+
+def _as_number(label: str) -> str:
+    return str(Decimal(label).normalize()) if _PLAIN_NUMBER.fullmatch(label) else label
 
 
 def _as_in_nexus(label: str) -> str:

@@ -15,7 +15,7 @@ from mdscheck.errors import MdscheckError
 from mdscheck.files import points
 from mdscheck.files.blocks import Block, Reported
 from mdscheck.files.columns import axis_number, choose_axes, choose_variables
-from mdscheck.files.labels import Labels, check_distinct, is_counter, match, mismatch, name_of, one_is_default
+from mdscheck.files.labels import Labels, check_distinct, is_counter, mismatch, name_of, one_is_default, pair_off
 from mdscheck.files.options import AS_FOUND, Reading
 from mdscheck.files.ordination import is_ordination, read_ordination, reported_by
 from mdscheck.files.rounding import Floats, Rounding, infer, infer_columns
@@ -165,7 +165,7 @@ def _with_shares_in_headings(block: Block) -> Reported:
 def _overlaps(block: Block, table: Table) -> bool:
     """Whether the map names some of the table's samples, but not just those."""
     own, wanted = block.rows or (), table.labels or ()
-    return match(wanted, own) is None and len(set(own) & set(wanted)) >= _FEWEST_SHARED
+    return pair_off(wanted, own) is None and len(set(own) & set(wanted)) >= _FEWEST_SHARED
 
 
 def _check_coordinates(block: Block) -> None:
@@ -187,9 +187,9 @@ def _align(block: Block, table: Table) -> None:
         detail = f" ({mismatch(own, 'the map', wanted, 'the table')})" if comparable else ""
         hint = " It may be transposed: each object needs a row." if block.values.shape[1] == n else ""
         raise MdscheckError(f"it has {len(block.values)} points, but {table.name} has {n}{detail}.{hint}")
-    order, how = match(wanted, own) if wanted else None, "by label"
+    order, how = pair_off(wanted, own) if wanted else None, "by label"
     if order is None and own and (not wanted or is_counter(wanted)):
-        numberings = (match([str(i + start) for i in range(n)], own) for start in (0, 1))
+        numberings = (pair_off([str(i + start) for i in range(n)], own) for start in (0, 1))
         order, how = next(filter(None, numberings), None), "by their numbers"
     if order is None and comparable:
         detail = mismatch(own, "the map", wanted, "the table")

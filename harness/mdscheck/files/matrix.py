@@ -15,6 +15,11 @@ from mdscheck.files.sheets import Sheet
 _TRIANGLE_SLACK = 1.01
 """Saved distances are rounded, so they may miss the triangle inequality by a little: 1% is allowed."""
 
+_DWARFED = 10
+"""A first row whose numbers are all so many times those of the second may be labels, such as 550.12."""
+
+_IF_RAW = "If this is raw data, name a --metric."
+
 
 def read_matrix(sheet: Sheet, extras: Extras | None) -> Block:
     """The cells of the sheet's table in their places, NaN where there is none, with its labels and notes.
@@ -24,8 +29,7 @@ def read_matrix(sheet: Sheet, extras: Extras | None) -> Block:
     lines, notes = extras.without(sheet) if extras else (sheet.quickly(), [])
     everything = read_rows(lines, square=True)
     rows = skip_titles(everything)
-    # A footnote is one cell of text, which only the last row of an upper triangle could be as well.
-    while len(rows) > 2 and rows[-1].width == 1 and " " in rows[-1].first and rows[-2].width > 3:
+    while len(rows) > 2 and _is_footnote(rows[-1], rows[-2]):
         notes.append(f"Skipped the text on line {rows.pop().line}.")
     if len(rows) < 2:
         raise MdscheckError(f"a table needs at least two rows, but nothing follows line {rows[0].line}.")
@@ -34,7 +38,9 @@ def read_matrix(sheet: Sheet, extras: Extras | None) -> Block:
         rows = rows[1:]
     header, body = (rows[0].cells, rows[1:]) if _starts_with_header(rows) else (None, rows)
     labelled = _has_row_labels(header, body)
-    block = _without_diagonal(sheet, header, body) if header and labelled else None
+    block = None
+    if header:
+        block = _without_diagonal(sheet, header, body) if labelled else _without_blank_row(sheet, header, body)
     block = block or _square(sheet, header, body, labelled=labelled)
     if header:
         sides = "labels on both sides" if labelled else "labels above"
@@ -43,6 +49,11 @@ def read_matrix(sheet: Sheet, extras: Extras | None) -> Block:
     form = f"Read {sheet.form} with {sides}."
     block.notes[:0] = [form, *title_notes(everything, rows[0]), *notes]
     return block
+
+
+def _is_footnote(last: Row, above: Row) -> bool:
+    """One cell of text is a footnote, unless it is the label in the last row of an upper triangle."""
+    return last.width == 1 and " " in last.first and above.width > 3 and not np.isnan(above.rest[:-1]).all()
 
 
 def _starts_with_header(rows: list[Row]) -> bool:
@@ -69,7 +80,8 @@ def _starts_with_header(rows: list[Row]) -> bool:
     if not all(firsts):
         return False
     one_triangle = len(below) > 1 and any(np.isnan(part).all() for part in (below[0].rest[1:], below[-1].rest))
-    if not one_triangle and could_be_labels(firsts):
+    dwarfs = np.fmin.reduce(top.rest, initial=np.inf) > _DWARFED * np.fmax.reduce(below[0].rest, initial=0) > 0
+    if not one_triangle and (could_be_labels(firsts) or dwarfs):
         raise _labels_or_distances(top)
     return one_triangle
 
@@ -120,6 +132,23 @@ def _without_diagonal(sheet: Sheet, header: Labels, body: list[Row]) -> Block | 
     return block
 
 
+def _without_blank_row(sheet: Sheet, header: Labels, body: list[Row]) -> Block | None:
+    """A triangle with labels only above and a blank diagonal, so that its first or its last row is all blank."""
+    n = len(header)
+    if len(body) != n - 1:
+        return None
+    lower = all(row.width == index + 1 for index, row in enumerate(body))
+    upper = all(not row.first and row.width == n and np.isnan(row.rest[:i]).all() for i, row in enumerate(body))
+    # Rows that end in zeros have their diagonal, and have lost a last row.
+    if not (upper or (lower and any(row.rest[-1] for row in body[1:]))):
+        return None
+    table = np.empty((n, n))
+    block = fill(sheet, body, table[1:] if lower else table[:-1], labelled=False)
+    table[0 if lower else -1] = np.nan
+    block.values, block.columns = table, header
+    return block
+
+
 def _square(sheet: Sheet, header: Labels | None, body: list[Row], *, labelled: bool) -> Block:
     n = len(body)
     widest = max(body, key=lambda row: row.width)
@@ -133,12 +162,12 @@ def _square(sheet: Sheet, header: Labels | None, body: list[Row], *, labelled: b
         if len(block.columns) != n:
             detail = f": {mismatch(block.rows, 'the rows', block.columns, 'the header')}" if block.rows else ""
             raise MdscheckError(
-                f"not square: the header names {len(block.columns)} columns, but {n} rows follow{detail}."
+                f"not square: the header names {len(block.columns)} columns, but {n} rows follow{detail}. {_IF_RAW}"
             )
     if width > n or width < n - 1:
         raise MdscheckError(
             f"not square: there are {n} rows, from line {body[0].line} to line {body[-1].line}, but the "
             f"longest (line {widest.line}, starting {quote(widest.first)}) has {width} numbers. "
-            "A table has one row and one column for each object."
+            f"A table has one row and one column for each object. {_IF_RAW}"
         )
     return block

@@ -134,6 +134,6 @@ def read_pairs(sheet: Sheet, layout: Layout) -> Block:
         raise MdscheckError(
             f"the pair {quote(labels[i])}, {quote(labels[j])} is listed twice, as {values[clash]} and as {table[i, j]}."
         )
-    np.fill_diagonal(table, np.nan_to_num(table.diagonal()))
+    np.fill_diagonal(table, np.where(np.isnan(table.diagonal()), 0, table.diagonal()))
     note = f"Read {sheet.form} with a pair on each line; objects are in order of appearance."
     return Block(table, tuple(labels), notes=[note], written=written)

@@ -10,7 +10,7 @@ import numpy as np
 
 from mdscheck.errors import MdscheckError
 from mdscheck.files.blocks import check_size
-from mdscheck.files.cells import is_number, is_word, with_minus
+from mdscheck.files.cells import could_be_labels, is_number, is_word, with_minus
 from mdscheck.files.labels import Labels, is_counter, match, quote
 from mdscheck.files.rounding import Floats
 from mdscheck.files.sheets import HEAD, Line, Sheet, without_margin
@@ -89,7 +89,8 @@ def from_sheet(sheet: Sheet, table: Table | None) -> Frame:
         number, cells = above.pop()
         if len(cells) > width and all(map(is_number, body[0][1][1:])) and _numbers_its_axes(cells):
             raise MdscheckError(f"the header on line {number} has {len(cells)} cells, but the rows have {width}.")
-        headings = [*[""] * (width - len(cells)), *cells]
+        lacking = [""] * (width - len(cells))
+        headings = [*cells, *lacking] if lacking and _ends_in_labels(body) else [*lacking, *cells]
         form = f"{sheet.form} with a header on line {number}"
     else:
         _check_widths(body)
@@ -162,6 +163,12 @@ def _fits_as_header(cells: list[str], body: list[Line], width: int) -> bool:
         return len(cells) >= width
     firsts = [row[0] for _, row in body]
     return width > 2 or all(is_word(cell) or cell.isdecimal() for cell in firsts)
+
+
+def _ends_in_labels(body: list[Line]) -> bool:
+    """Whether the column without a heading is the last one, and not the first as in R."""
+    firsts, lasts = ([cells[end] for _, cells in body] for end in (0, -1))
+    return all(map(is_number, firsts)) and not could_be_labels(firsts) and could_be_labels(lasts)
 
 
 def _numbers_its_axes(headings: list[str]) -> bool:

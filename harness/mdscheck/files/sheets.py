@@ -94,9 +94,14 @@ class TextSheet:
     def __init__(self, content: Content, reading: Reading) -> None:
         self._content = content
         self._encoding = reading.encoding or content.encoding()
-        head = [line[:_PROBED] for _, line in islice(self.lines(), HEAD)]
-        if any("\0" in line for line in head):
-            raise MdscheckError("neither text, a workbook nor .npy. If it is UTF-16 text, say --encoding utf-16-le.")
+        head = []
+        for number, line in islice(self.lines(), HEAD):
+            if "\0" in line:
+                raise MdscheckError(
+                    f"neither text, a workbook nor .npy: line {number} holds a NUL. "
+                    "If it is UTF-16 text, say --encoding utf-16-le."
+                )
+            head.append(line[:_PROBED])
         self.separator = _separator(head, reading.decimal)
         self.mark = reading.decimal or evident_mark(chain.from_iterable(_split(head, self.separator)))
         self.form = f"{_SEPARATORS[self.separator]}-separated text"

@@ -11,7 +11,7 @@ from mdscheck.errors import MdscheckError
 from mdscheck.files import lists, pairs, phylip, phylogenetic, plink, similarities, validation
 from mdscheck.files.blocks import Block, check_size
 from mdscheck.files.extras import find_extras
-from mdscheck.files.labels import Labels, check_distinct, is_counter, match, mismatch, one_is_default
+from mdscheck.files.labels import Labels, check_distinct, is_counter, mismatch, one_is_default, pair_off
 from mdscheck.files.matrix import read_matrix
 from mdscheck.files.options import AS_FOUND, Conversion, Reading
 from mdscheck.files.ordination import is_ordination
@@ -140,7 +140,7 @@ def _settle_labels(block: Block) -> Labels | None:
         check_distinct(labels or (), side)
     if not rows or not columns or rows == columns:
         return rows or columns
-    if (order := match(rows, columns)) is not None:
+    if (order := pair_off(rows, columns)) is not None:
         if order != sorted(order):
             for row in block.writable():
                 row[:] = row[order]

@@ -16,6 +16,8 @@ ROWS = "a,0,1.5,2.25,4\nb,1.5,0,3,5.5\nc,2.25,3,0,6\nd,4,5.5,6,0\n"
 CLEAN = ",a,b,c,d\n" + ROWS
 BARE = "0,1.5,2.25,4\n1.5,0,3,5.5\n2.25,3,0,6\n4,5.5,6,0\n"
 LOWER = "a\nb 1.5\nc 2.25 3\nd 4 5.5 6\n"
+STUDY = ("10317.000001", "10317.000020", "10317.000003", "10317.000104")
+STUDIES = ("550.1", "550.2", "10317.1", "10317.2")
 
 
 def relabel(text, labels):
@@ -40,6 +42,15 @@ FORMS = {
     "default row names": (",a,b,c,d\n" + relabel(ROWS, "1234"), ABCD),
     "number-like labels": (relabel(CLEAN, ["007", "NA", "1e3", "7"]), ("007", "NA", "1e3", "7")),
     "fractional labels": (relabel(CLEAN, ["1.1", "1.10", "1.2", "1.3"]), ("1.1", "1.10", "1.2", "1.3")),
+    "a study's ids": (relabel(CLEAN, STUDY), STUDY),
+    "a study's ids, on the left": (relabel(ROWS, STUDY), STUDY),
+    "a study's ids, above": (relabel("a,b,c,d\n" + BARE, STUDY), STUDY),
+    "a study's ids, as R writes": (relabel("a,b,c,d\n" + ROWS, STUDY), STUDY),
+    "two studies' ids": (relabel(CLEAN, STUDIES), STUDIES),
+    "upper, with a space in the last label": (
+        ",a,b,c,d d\na,,1.5,2.25,4\nb,,,3,5.5\nc,,,,6\nd d,,,,\n",
+        ("a", "b", "c", "d d"),
+    ),
     "mangled": (
         ",X1a,b.c,NA.,X007\n" + relabel(ROWS, ["1a", "b-c", "NA", "007"]),
         ("1a", "b-c", "NA", "007"),
@@ -51,6 +62,9 @@ FORMS = {
     "lower, numbered": (relabel(",a,b,c,d\n" + LOWER.replace(" ", ","), "1234"), tuple("1234")),
     "lower, bare": ("0\n1.5 0\n2.25 3 0\n4 5.5 6 0\n", None),
     "lower, as R prints": ("   a b c\n" + LOWER[2:], ABCD),
+    "lower, labels above": ("a,b,c,d\n,,,\n1.5,,,\n2.25,3,,\n4,5.5,6,\n", ABCD),
+    "upper, labels above": ("a,b,c,d\n,1.5,2.25,4\n,,3,5.5\n,,,6\n,,,\n", ABCD),
+    "labels saved as numbers": (",1.0,2.0,3e0,40\n" + relabel(ROWS, ["1", "2", "3", "040"]), ("1", "2", "3", "040")),
     "upper": (",a,b,c,d\na,,1.5,2.25,4\nb,,,3,5.5\nc,,,,6\nd,,,,\n", ABCD),
     "upper, NA": (",a,b,c,d\na,0,1.5,2.25,4\nb,NA,0,3,5.5\nc,NA,NA,0,6\nd,NA,NA,NA,0\n", ABCD),
     "upper, bare": ("0,1.5,2.25,4\n,0,3,5.5\n,,0,6\n,,,0\n", None),
@@ -112,9 +126,13 @@ REFUSALS = {
     "one number off": (",1,2,3,5\n" + relabel(ROWS, "1234"), "only in the rows: '4'"),
     "total": (CLEAN + "Total,7.75,10,11.25,15.5", "only in the rows: 'Total'"),
     "last row lost": (",a,b,c,d\na\nb,1.5\nc,2.25,3\n", "only in the header: 'd'"),
+    "last row lost, labels above": ("a,b,c,d\n0\n1.5,0\n2.25,3,0\n", "names 4 columns, but 3 rows"),
+    "raw data": ("site,oak,ash\na,1,2\nb,3,4\nc,5,6\nd,7,8\n", "name a --metric"),
     "first row lost": (BARE.split("\n", 1)[1], "not square"),
     "first cell lost": (BARE[1:], "may hold labels or distances"),
     "labels or distances": (",1,2,3\n1,,1,2\n2,1,,1\n3,2,1,", "may hold labels or distances"),
+    "ids or distances": (relabel(CLEAN.replace("0", ""), STUDY), "may hold labels or distances"),
+    "two studies' ids or distances": (relabel(CLEAN.replace("0", ""), STUDIES), "may hold labels or distances"),
     "bare triangle": ("1.5\n2.25 3\n4 5.5 6", "triangle without its diagonal"),
     "thousands or decimals": ("0;1,234\n1,234;0", "'1,234' may have a decimal comma or a thousands"),
     "both marks": ("0;1.234;1,5\n1.234;0;2\n1,5;2;0", "has a comma, but '1.234' on line 1 has a point"),
@@ -127,6 +145,7 @@ REFUSALS = {
     "PHYLIP huge": ("1000000000\na 0", "limit is 50,000"),
     "too wide": ("0," * 60_000 + "0\n" + "1," * 60_000, "limit is 50,000"),
     "pair left out": ("b a 1\nc a 2", r"missing distances at \('b', 'c'\)"),
+    "pair infinite": ("a a inf\nb a 1", "infinite distances"),
     "pair twice": ("b a 1\nb a 2", "'b', 'a' is listed twice"),
     "pair asymmetric": ("b a 1\na b 2", "not symmetric"),
     "condensed length": ("1\n2\n3\n4", "3 objects have 3 distances, and 4 have 6"),

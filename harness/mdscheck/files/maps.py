@@ -90,7 +90,7 @@ def read_variables(source: Source, reading: Reading = AS_FOUND) -> Block:
     def describe(i: int, j: int) -> str:
         return f"row {name_of(block.rows, i)}, column {name_of(block.columns, j)}"
 
-    if cells := list_cells(block.values, lambda row: ~np.isfinite(row), describe):
+    if cells := list_cells(block.values, lambda rows: ~np.isfinite(rows), describe):
         raise MdscheckError(f"missing or infinite values: {cells}.")
     return block
 
@@ -175,7 +175,7 @@ def _check_coordinates(block: Block) -> None:
     def describe(i: int, j: int) -> str:
         return f"axis {j + 1} of row {name_of(block.rows, i)} is {values[i, j]}"
 
-    if cells := list_cells(values, lambda row: kept & ~np.isfinite(row), describe):
+    if cells := list_cells(values, lambda rows: kept & ~np.isfinite(rows), describe):
         raise MdscheckError(f"missing or infinite coordinates: {cells}.")
 
 

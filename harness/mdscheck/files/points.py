@@ -25,7 +25,10 @@ _PROBED = 200
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """``position`` counts from 1. ``heading`` is None without a header, and empty where the header skips it."""
+    """``position`` counts from 1, and is less for a DataFrame's index.
+
+    ``heading`` is None without a header, and empty where the header skips it.
+    """
 
     position: int
     heading: str | None
@@ -38,6 +41,8 @@ class Column:
         return sum(map(is_number, probed)) >= sum(map(is_word, probed)) and any(self.cells)
 
     def __str__(self) -> str:
+        if self.position < 1:
+            return "the index"
         return quote(self.heading) if self.heading else f"column {self.position}"
 
 

@@ -225,5 +225,5 @@ def margin(lines: Iterable[Line]) -> int:
 
 def without_margin(lines: list[Line]) -> list[Line]:
     """The lines without the empty columns on their left."""
-    empty = margin(lines)
-    return [(number, cells[min(empty, indent(cells)) :]) for number, cells in lines]
+    empty = margin(lines[: 2 * HEAD])
+    return [(number, cells[min(empty, indent(cells)) :]) for number, cells in lines] if empty else lines

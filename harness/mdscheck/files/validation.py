@@ -68,14 +68,15 @@ def list_cells(
 ) -> str:
     """A phrase that describes the first few wrong cells of ``values`` and counts the others. Empty if none is wrong.
 
-    ``wrong`` turns a row into a mask of its wrong cells, and ``describe`` a row and column number into words.
+    ``wrong`` turns some rows into a mask of their wrong cells, and ``describe`` a row and column number into words.
     """
     shown: list[str] = []
     total = 0
-    for i, row in enumerate(values):
-        columns = np.flatnonzero(wrong(row))
-        shown += [describe(i, int(j)) for j in columns[: SHOWN - len(shown)]]
-        total += len(columns)
+    step = max(1, _TILE**2 // max(1, values.shape[1]))
+    for top in range(0, len(values), step):
+        places = np.argwhere(wrong(values[top : top + step]))
+        shown += [describe(top + i, j) for i, j in places[: SHOWN - len(shown)].tolist()]
+        total += len(places)
     return some(shown, total)
 
 
@@ -138,7 +139,7 @@ def check_entries(values: Floats, labels: Labels | None, epsilon: float) -> list
             raise MdscheckError(f"the diagonal must be zero, but {cells}.{hint}")
         notes.append(f"Noise of up to {np.abs(diagonal).max():.2g} on the diagonal was taken as zero.")
         np.fill_diagonal(values, 0)
-    if lowest < 0 and (cells := list_cells(values, lambda row: row < 0, with_value)):
+    if lowest < 0 and (cells := list_cells(values, lambda rows: rows < 0, with_value)):
         raise MdscheckError(f"negative distances: {cells}.")
     return notes
 

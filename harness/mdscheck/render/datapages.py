@@ -45,7 +45,7 @@ def verification_html(verification: "Verification") -> str:
     views = [
         _samples(one.labels, one.misfit)
         | {
-            "headings": short_names(one.plot.headings),
+            "headings": _headings(one),
             "points": _rows(one.plot.coordinates),
             "expected": one.plot.expected and _rows(one.plot.expected),
             "misplaced": [sample.object for sample in one.misplaced],
@@ -55,6 +55,12 @@ def verification_html(verification: "Verification") -> str:
         for one in maps
     ]
     return page("verification", plain.headline(verification), views, **_FILES, maps=maps, plain=plain)
+
+
+def _headings(result: "Verification") -> list[str]:
+    """pandas heads its columns 0, 1, 2, which would make poor titles."""
+    named = zip(short_names(result.plot.headings), result.axes, strict=False)
+    return [f"Axis {axis}" if heading.isdecimal() else heading for heading, axis in named]
 
 
 def _samples(labels: Sequence[str], misfit: Sequence[float]) -> dict[str, Any]:

@@ -1,6 +1,9 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 from scipy.spatial.distance import cdist
 
@@ -89,6 +92,40 @@ def test_a_large_page_marks_two_swapped_samples_and_does_not_pass_off_part_of_th
     expect(page.locator(".stray")).to_have_count(2)
     assert set(page.locator(".tag.wrong").all_text_contents()) == set(points.index[[301, 777]])
     expect(page.locator(".charts figcaption").first).to_contain_text("Only the first 2 of the table's 1,150")
+
+
+def test_no_name_hides_a_dot(visit):
+    table, points = study(60)
+    page = visit(verification_html(mdscheck.verify(table.to_numpy(), points.to_numpy())))
+    path = page.locator(".map .dots").get_attribute("d")
+    x, y = np.array(re.findall(r"M([\d.]+) ([\d.]+)", path), float).T
+    boxes = page.locator(".tag").evaluate_all(
+        "tags => tags.map((tag) => tag.getBBox()).map((box) => [box.x, box.y, box.width, box.height])"
+    )
+    assert len(boxes) > 40
+    for left, top, width, height in boxes:
+        assert not ((left < x) & (x < left + width) & (top < y) & (y < top + height)).any()
+
+
+def test_a_crowd_shows_every_sample_and_names_few_of_many_misplaced_ones(visit):
+    table, points = study(9)
+    points.iloc[[0, 1]] = points.iloc[[1, 0]].to_numpy()
+    found = mdscheck.verify(table, points.set_axis([0, 1], axis=1))
+    n, wrong = 6000, 1000
+    places = tuple(map(tuple, np.random.default_rng(0).normal(size=(n, 2)).tolist()))
+    crowd = replace(
+        found,
+        n=n,
+        labels=tuple(f"s{i}" for i in range(n)),
+        misfit=(1.0,) * n,
+        misplaced=tuple(replace(found.misplaced[0], object=i) for i in range(wrong)),
+        plot=replace(found.plot, coordinates=places, expected=places[::-1]),
+    )
+    page = visit(verification_html(crowd))
+    assert sum(layer.get_attribute("d").count("M") for layer in page.locator(".map .dots").all()) == n - wrong
+    expect(page.locator(".stray")).to_have_count(wrong)
+    assert 0 < page.locator(".tag").count() < 20
+    expect(page.locator(".map .title")).to_have_text(["Axis 1", "Axis 2"])
 
 
 def test_inspection(visit):

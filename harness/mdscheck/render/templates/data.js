@@ -2,6 +2,7 @@
 
 const CHART = { width: 440, height: 300 };
 const FEW_BARS = 12; // so many can each have their number
+const count = d3.format(",");
 
 function chart(place, title, caption) {
   const holder = place.append("figure");
@@ -12,11 +13,10 @@ function chart(place, title, caption) {
 }
 
 function spectrumCaption({ bars, n, known, unit }) {
-  const count = d3.format(",");
   const units = unit === 1 ? "in the table's units squared" : `in units of (${unit})²`;
   if (known < n) {
     return `Only the first ${bars.length} of the table's ${count(n)} eigenvalues, ${units}. The others were not ` +
-      "computed, and may be negative: mdscheck inspect gives them all.";
+      "computed, and may be negative: mdscheck inspect shows whether they are.";
   }
   const which = bars.length < n ? `The largest and the smallest of the table's ${count(n)}` : `All ${n} of the table's`;
   return `${which} eigenvalues, ${units}. No map can show the negative ones.`;
@@ -41,7 +41,7 @@ function spectrumChart(place, spectrum) {
 
 function shepardChart(place, pairs, n) {
   const all = (n * (n - 1)) / 2;
-  const which = pairs.length < all ? `${pairs.length} of the ${d3.format(",")(all)} pairs` : "Each pair";
+  const which = pairs.length < all ? `${count(pairs.length)} of the ${count(all)} pairs` : "Each pair";
   const plot = chart(place, "Shepard plot", `${which} of samples. On the dashed line the two distances are equal.`);
   const [given, mapped] = [0, 1].map((side) => d3.max(pairs, (pair) => pair[side]) || 1);
   const x = d3.scaleLinear([0, given], [0, plot.width - 6]);

@@ -2,7 +2,9 @@
 
 const EDGE = { top: 8, right: 10, bottom: 42, left: 62 };
 const RANKED = 12; // samples in the list beside the map
-const MOST_TAGS = 150; // with more samples in view, only those of the list are named
+const MOST_TAGS = 150; // with more samples in view, only those that fit worst are named
+const CROWD = 2000; // more dots are drawn faint, so that it shows where they lie thickest
+const LAYERS = 12; // dots of one path do not darken each other, so a crowd is dealt out among several
 const MOST_RINGS = 500; // on a larger map, only misplaced samples get a ring
 const LETTER = 7.2; // the width of a letter of a name, in pixels
 const LINE = 13;
@@ -125,9 +127,9 @@ class SampleMap {
       const [middle, half] = [low / 2 + high / 2, (perPixel * sizes[side]) / 2];
       return d3.scaleLinear([middle - half, middle + half], side ? [plot.height, 0] : [0, plot.width]);
     });
-    const radius = view.points.length > MOST_RINGS ? 2 : 4;
+    this.radius = view.points.length > MOST_RINGS ? 2 : 4;
     plot.field.append("path").attr("class", "due");
-    plot.field.append("path").attr("class", "dots").attr("stroke-width", 2 * radius);
+    plot.field.append("g").attr("class", "layers").attr("stroke-width", 2 * this.radius);
     plot.field.append("path").attr("class", "leash");
     plot.field.append("g").attr("class", "strays");
     plot.field.append("g").attr("class", "tags");
@@ -144,7 +146,11 @@ class SampleMap {
     const visible = ([left, top]) => left >= 0 && top >= 0 && left <= plot.width && top <= plot.height;
     plot.draw(x, y, this.axes.map((axis) => view.headings[axis] ?? ""));
     const places = (this.places = view.points.map(place));
-    plot.field.select(".dots").attr("d", dots(places.filter((point, i) => visible(point) && !this.wrong.has(i))));
+    const shown = places.filter((point, i) => visible(point) && !this.wrong.has(i));
+    const crowded = shown.length > CROWD;
+    const layers = crowded ? d3.range(LAYERS).map((layer) => shown.filter((_, i) => i % LAYERS === layer)) : [shown];
+    plot.field.select(".layers").selectAll("path").data(layers).join("path").attr("class", "dots")
+      .attr("stroke-opacity", crowded ? 0.2 : 1).attr("d", dots);
 
     const ringed = !view.expected ? [] : view.points.length > MOST_RINGS ? view.misplaced : this.order;
     const ring = ([left, top]) => `M${left - 7} ${top}a7 7 0 1 0 14 0a7 7 0 1 0 -14 0`;
@@ -155,7 +161,7 @@ class SampleMap {
       .attr("d", d3.symbol(d3.symbolCross, 130)).attr("transform", (i) => `translate(${places[i]}) rotate(45)`);
     marks.selectAll(".halo").data(this.picked === null ? [] : [places[this.picked]]).join("circle").attr("class", "halo")
       .attr("r", 11).attr("cx", ([left]) => left).attr("cy", ([, top]) => top);
-    this.tag(new Set([this.picked ?? [], this.order].flat().filter((i) => visible(places[i]))));
+    this.tag([...new Set([this.picked ?? [], this.order].flat())].filter((i) => visible(places[i])));
     this.svg.style("touch-action", zoomed.k > 1 ? "none" : null);
   }
 
@@ -163,22 +169,23 @@ class SampleMap {
     return [x + (k - 1) * EDGE.left, y + (k - 1) * EDGE.top];
   }
 
-  // Names as many samples as there is room for. A misplaced or picked one is always named.
+  // Names the samples whose names hide no dot and no other name. The picked one and the first misplaced always are.
   tag(candidates) {
     const { view, plot } = this;
     const tags = [];
-    const room = candidates.size <= MOST_TAGS ? MOST_TAGS : RANKED;
+    const hides = (box, [x, y]) =>
+      x > box.left - this.radius && x < box.left + box.width + this.radius && y > box.top - LINE && y < box.top + this.radius;
     const isFree = (box) =>
       box.left >= 0 && box.left + box.width <= plot.width && box.top >= LINE && box.top <= plot.height &&
       tags.every((other) => Math.abs(other.top - box.top) >= LINE || other.left > box.left + box.width || box.left > other.left + other.width);
-    for (const i of candidates) {
-      const must = i === this.picked || this.wrong.has(i);
-      if (tags.length >= room && !must) break;
+    const isClear = (box) => isFree(box) && !candidates.some((i) => hides(box, this.places[i]));
+    for (const i of candidates.length <= MOST_TAGS ? candidates : candidates.slice(0, RANKED + 1)) {
+      const must = i === this.picked || (this.wrong.has(i) && tags.length < RANKED);
       const [[left, top], width] = [this.places[i], LETTER * view.short[i].length];
       const centred = Math.max(0, Math.min(left - width / 2, plot.width - width));
       const spots = [[left + 10, top + 4], [left - 10 - width, top + 4], [centred, top - 12], [centred, top + 21]];
       const boxes = spots.map(([x, y]) => ({ i, left: x, top: y, width }));
-      const box = boxes.find(isFree) ?? (must && boxes[2]);
+      const box = boxes.find(isClear) ?? (must && (boxes.find(isFree) ?? boxes[2]));
       if (box) tags.push(box);
     }
     plot.field.select(".tags").selectAll("text").data(tags).join("text").attr("class", "tag")

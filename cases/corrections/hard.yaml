@@ -20,6 +20,12 @@ cases:
     k: 3
     sweep: {operation: *both, n: [10, 45]}
 
+  - id: corrections/many-objects
+    shows: Past the sizes at which libraries change solver, the constant still depends on every object.
+    family: roads
+    n: 257
+    sweep: {operation: *both}
+
   - id: corrections/far-from-euclidean
     shows: The constant is larger than most of the table.
     family: tree

@@ -32,6 +32,7 @@ cases:
     n: 1200
     scale: 1e-3
 
+  - {id: large/variants, shows: "Corrections, weights and new objects on a large table.", family: roads, n: 1027, sweep: {operation: [lingoes, cailliez, weighted, place]}}
   - {id: large/features, shows: More rows than a batch holds., operation: features, family: cloud, axes: [4, 2, 1, 1/2], offset: -7, sweep: {n: [1026, 5000]}}
   - {id: large/eigen, shows: Eigenvalues of both signs., operation: eigen, family: spectrum, spectrum: [3, 2, 1, -5], rest: 1/10, n: 1026}
   - {id: large/isotonic, shows: A long series of both signs., operation: isotonic, family: series, levels: 1000, offset: -400, n: 5000}

@@ -70,6 +70,14 @@ cases:
     best: [[519.5, 156.5], [-399.2, 313.4], [110.0, 296.8], [-51.1, -435.7], [169.4, -261.5], [-438.8, -206.2],
            [-112.5, 331.3], [218.2, -101.9], [-246.4, -107.0], [230.9, 14.3]]
 
+  - <<: *weighted
+    id: nonmetric/at-minimum/weighted-disparities
+    shows: A method that weighs its steps, and not its isotonic fit, leaves this minimum.
+    n: 8
+    seed: 9
+    best: [[-354.9, -321.8], [235.6, 222.9], [284.2, 158.6], [-29.6, -268.1], [161.2, -266.2], [-261.2, 190.8],
+           [247.0, 86.5], [-282.3, 197.3]]
+
   - <<: *ratings
     id: nonmetric/at-minimum/ties
     shows: A method that unties equal ratings leaves the minimum in which they share a disparity.

@@ -56,6 +56,23 @@ cases:
     n: 205
     held_out: 4
 
+  - {id: place/more-landmarks, shows: Past 500 others do., operation: place, family: roads, n: 504, held_out: 3}
+
+  - id: place/batches
+    shows: More new objects than a batch holds.
+    operation: place
+    family: roads
+    n: 8 + held
+    held_out: held
+    sweep: {held: [257, 1025]}
+
+  - <<: *rectangle
+    id: place/not-a-copy
+    shows: An object at or near 0 from an old one, but not like it otherwise, has a place of its own.
+    new: [[gap, 4, 5, 3]]
+    expect: null
+    sweep: {gap: [0, 1e-9]}
+
   - id: place/thin
     shows: A thin axis is real, and new objects have a place on it.
     operation: place

@@ -60,11 +60,11 @@ cases:
     sweep: {operation: *both}
 
   - id: slips/start-is-one-point
-    shows: A start without any spread gets a refusal or a finite map.
+    shows: A start without any spread gets a refusal or a finite map. It has a raw stress, though no stress-1.
+    operation: metric
     points: *five
     init: [[1, 1], [1, 1], [1, 1], [1, 1], [1, 1]]
     max_iter: 2
-    sweep: {operation: *both}
 
   - id: slips/only-zeros-count
     shows: Where every weighted pair is at distance 0, the answer is a refusal or a finite map.

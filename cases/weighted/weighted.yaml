@@ -50,6 +50,8 @@ cases:
     sweep: {k: [1, 3, 7]}
 
   - {<<: *rated, id: weighted/uneven, shows: Weights of very different sizes., sweep: {halvings: [8, 20, 40]}}
+  - {<<: *rated, id: weighted/nearly-equal, shows: Weights that are nearly equal still count., weights: [1, 1, 1, 1, 1, 1, 1, 1 + 10^-depth], sweep: {depth: [2, 5, 8]}}
+  - {id: weighted/many-objects, shows: "Past the sizes at which libraries change solver, with weights that are all small.", operation: weighted, family: roads, halvings: 0, sweep: {n: [257, 501]}}
   - {id: weighted/light-outlier, shows: A distant object of little weight., operation: weighted, points: [[1000, 0], [0, 0], [3, 0], [3, 4], [0, 4]], weights: [1e-6, 1, 2, 3, 4]}
   - {id: weighted/coincident, shows: All objects coincide., operation: weighted, distances: [0, 0, 0], k: 1}
   - {<<: *rated, id: weighted/scales, shows: The answer must not depend on the units., sweep: {scale: [2^-600, 2^-400, 2^-90, 2^-20, 2^20, 2^90, 2^400, 2^600]}}

@@ -1,5 +1,6 @@
 """The tool behind 'make mutants'. The run itself takes minutes, and is no part of the tests."""
 
+import math
 import signal
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ import yaml
 from benchmarks import mutants as tool
 from benchmarks.mutation import mutants
 from mdscheck.adapters import exemplary
-from support import case_of
+from support import case_of, suite
 
 needs_timer = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="the limit on CPU time needs POSIX")
 
@@ -78,6 +79,22 @@ def test_a_failure_that_the_original_shares_is_no_catch():
     assert survives(subject, name, negative)
     assert not survives(subject, name, RECTANGLE)
     assert sklearn.manifold.ClassicalMDS is original
+
+
+@needs_timer
+@pytest.mark.parametrize(
+    ("name", "case"),
+    [
+        ("_smacof_single: n_samples * n_components → n_samples / n_components", "slips/own-start-units[metric,2^400]"),
+        ("_smacof_single: sum_squared_distances / 2 → sum_squared_distances / 3 (2)", "nonmetric/at-minimum/ratings"),
+    ],
+    ids=["a broken random start", "a normalised stress 22% too high"],
+)
+def test_a_slip_in_scikit_learn_is_caught(name, case):
+    subject = replace(tool.SUBJECTS["sklearn-smacof"], functions=("_smacof_single",), most_lines=math.inf)
+    cases = [one for one in suite() if one.id == case]
+    assert cases
+    assert not survives(subject, name, *cases)
 
 
 def test_survivors_and_reasons_must_match():

@@ -25,7 +25,7 @@ exemplary:
     - "cailliez: np.linalg.eigvalsh(B)[0] < -noise(D) → np.linalg.eigvalsh(B)[0] <= -noise(D)"
     - "smacof: stress > before * (1 - _LEAST_PROGRESS) → stress >= before * (1 - _LEAST_PROGRESS)"
     - "smacof: stress < _PERFECT_FIT → stress <= _PERFECT_FIT"
-  Not harmless, but outside the suite. It gives no finite map for a weight of 0, which the suite does not test:
+  It gives no finite map for a weight of 0. No case has one, since libraries may rightly refuse it or place the object:
     - "weighted: w.min() <= 0 → w.min() < 0"
   Each axis sums to zero, so a constant added to a row of products changes only rounding:
     - "place: products -= products.mean(axis=1, keepdims=True) → products += products.mean(axis=1, keepdims=True)"
@@ -34,7 +34,7 @@ exemplary:
     - "procrustes: np.linalg.det(W @ Zt) < 0 → np.linalg.det(W @ Zt) <= 0"
   Dividing by −1 is multiplying by it:
     - "procrustes: W[:, -1] *= -1 → W[:, -1] /= -1"
-  Not harmless, but outside the suite. If B is one point the scale is undefined, and NaN in the values beside R is not judged:
+  If B is one point the scale is 0/0, so NaN is as good as any number:
     - "procrustes: scaling and B.any() → scaling"
   Pooling blocks with equal means changes no fitted value:
     - "pooled: means[1:] >= means[:-1] → means[1:] > means[:-1]"
@@ -47,6 +47,8 @@ exemplary:
     - "smacof: laplacian + W.max() → laplacian - W.max()"
   It takes another start, and any start is right:
     - "smacof: W > 0 → W >= 0"
+  A start that is one point comes back unchanged, which is allowed, or for a non-metric map as NaN, where it has no stress:
+    - "smacof: Y.shape != (n, k) or not np.isfinite(Y).all() or (not np.ptp(Y, axis=0).any()) → Y.shape != (n, k) or not np.isfinite(Y).all()"
   The loop breaks at max_iter:
     - "smacof: max_iter + 1 → max_iter + 2"
   It runs on after it has converged, and never past max_iter:

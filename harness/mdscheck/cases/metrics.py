@@ -1,6 +1,7 @@
 """Dissimilarities between the rows of a table, in its own arithmetic and with sums in a fixed order."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -8,14 +9,18 @@ import numpy as np
 
 from mdscheck.cases.format import Metric
 from mdsref.bounds import exponent
-from mdsref.numbers import Array, precise
+from mdsref.numbers import Array
 from mdsref.stress import pair_distances, pairs, square
 
 
 def euclidean_table(X: Array, digits: int | None) -> Array:
     """Distances to so many digits, or in doubles and safe from overflow."""
     if digits:
-        return dissimilarities(precise(X, digits), "euclidean")
+        from mdsref.inputs import read_matrix
+        from mdsref.outputs import rounded
+
+        squares = read_matrix(X, "X").squared_distances()
+        return square(np.sqrt(rounded(replace(squares, numerators=squares.numerators[pairs(len(X))]), digits)), len(X))
     X = X.astype(float, copy=False)
     shift = exponent(X)
     return np.asarray(np.ldexp(dissimilarities(np.ldexp(X, -shift), "euclidean"), shift))

@@ -22,7 +22,7 @@ from mdscheck.operations import OPERATIONS
 from mdscheck.operations.problem import AnyProblem
 from mdscheck.operations.rules import ANSWERS, REFUSES_INVALID
 from mdscheck.protocol.host import PROTOCOL
-from mdscheck.protocol.messages import Hello
+from mdscheck.protocol.messages import Hello, Request
 from mdscheck.running.runner import Progress
 from mdscheck.support import shell, version
 from mdscheck.support.output import plural, write
@@ -48,11 +48,12 @@ def export(folder: Path, suite: Suite, progress: Progress | None = None) -> str:
     requests: list[bytes] = []
     with threadpool_limits(1):
         for done, (case, file) in enumerate(zip(cases, files, strict=True), 1):
-            plan = Plan.of(case)
-            labels = [{"key": request.key(), "origin": request.origin} for request in plan.requests]
-            for label, request in zip(labels, plan.requests, strict=True):
+            plan, calls = Plan.of(case), []
+            for problem, request in every_call(plan, case):
+                label = {"key": request.key(), "origin": request.origin}
                 requests.append(_line("request", label | request.message()))
-            write(folder / file, _line("case", _case(case, plan, labels)))
+                calls.append(label | _call(problem))
+            write(folder / file, _line("case", _case(case, plan, calls)))
             if progress:
                 progress("export", done, len(cases))
     write(folder / REQUESTS, b"".join(requests))
@@ -66,6 +67,16 @@ def export(folder: Path, suite: Suite, progress: Progress | None = None) -> str:
     about = {"mdscheck_version": version.VERSION, "suite": digest(suite.everything)}
     write(folder / INDEX, _line("index", about | {"cases": listing}))
     return _summary(folder, suite, len(requests))
+
+
+def every_call(plan: Plan, case: AnyCase) -> list[tuple[AnyProblem, Request]]:
+    """The calls of a case's plan, and then any others that a target gets if it declares single precision."""
+    calls = list(zip(plan.problems, plan.requests, strict=True))
+    if plan.link is None:
+        return calls
+    single = Plan.of(case, msgspec.structs.replace(plan.problems[0].conventions, precision="float32"))
+    keys = {request.key() for request in plan.requests}
+    return calls + [call for call in zip(single.problems, single.requests, strict=True) if call[1].key() not in keys]
 
 
 def reference_values(problem: AnyProblem) -> dict[str, Any]:
@@ -90,7 +101,7 @@ def _doubles(value: Any) -> Array:
     return np.asarray(value if plain else precise(value, DIGITS), dtype=float)
 
 
-def _case(case: AnyCase, plan: Plan, labels: list[dict[str, str]]) -> dict[str, Any]:
+def _case(case: AnyCase, plan: Plan, calls: list[dict[str, Any]]) -> dict[str, Any]:
     return {
         "id": case.id,
         "operation": case.operation,
@@ -98,7 +109,7 @@ def _case(case: AnyCase, plan: Plan, labels: list[dict[str, str]]) -> dict[str, 
         "source": case.entry.source,
         "invalid": plan.problems[0].defect,
         "relation": case.entry.relation,
-        "calls": [label | _call(problem) for problem, label in zip(plan.problems, labels, strict=True)],
+        "calls": calls,
     }
 
 

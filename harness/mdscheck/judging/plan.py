@@ -26,7 +26,7 @@ class Link:
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    """The calls depend on the case alone, so they can be exported and answered elsewhere.
+    """The calls depend only on the case and the declared precision, so they can be exported and answered elsewhere.
 
     A plan needs no case: problems alone will do. The fields from ``id`` on are a case's.
     """

@@ -1,6 +1,7 @@
 """``eigen(B)``: all eigenvalues and eigenvectors of a symmetric matrix, judged by LAPACK's ratios."""
 
 import math
+from functools import cache
 from typing import ClassVar
 
 import numpy as np
@@ -107,7 +108,14 @@ class Eigen(SquareProblem[Conventions]):
 
     @override
     def reference(self, digits: int) -> Reference:
-        return {"eigenvalues": lambda: mdsref.symmetric_spectrum(validity.symmetrised(self.main), digits).values}
+        B = validity.symmetrised(self.main)
+        if not self.doubles_suffice(digits):
+            return {"eigenvalues": lambda: mdsref.symmetric_spectrum(B, digits).values}
+        known = cache(lambda: bounds.enclose(shifted(B, self.magnitude)))
+        return {
+            "eigenvalues": lambda: np.ldexp(known().values, self.magnitude),
+            "eigenvalue_radius": lambda: np.asarray(np.ldexp(known().radius, self.magnitude)),
+        }
 
 
 def _strategy(draw: drawing.Draw) -> drawing.Drawn:
@@ -123,6 +131,6 @@ OPERATION = Operation(
     keys=Keys,
     problem=Eigen,
     rules=(NEAR_SYMMETRIC, ACCURACY, VALUES, RESIDUAL, ORTHOGONAL),
-    quantities=(Quantity("eigenvalues", Vector, exported=True),),
+    quantities=(Quantity("eigenvalues", Vector, exported=True), Quantity("eigenvalue_radius", None, exported=True)),
     strategy=_strategy,
 )

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -91,17 +92,23 @@ class Isomap(GramProblem[IsomapConventions]):
     def _connected(self) -> list[bool]:
         return [bool(graphs.components(graph).max() == 0) for graph in self._graphs]
 
-    def _paths(self, index: int, lengths: Array) -> Array:
-        graph = self._graphs[index] if self._connected[index] else graphs.bridged(self._graphs[index], self._straight)
-        return graphs.shortest_paths(np.where(graph < math.inf, lengths, math.inf))
+    def _joined(self, index: int) -> Array:
+        return self._graphs[index] if self._connected[index] else graphs.bridged(self._graphs[index], self._straight)
 
     @override
     def _distances(self, digits: int | None) -> Array:
-        return self._paths(0, euclidean_table(self.main, digits) if digits else self._straight)
+        if not digits:
+            return graphs.shortest_paths(self._joined(0))
+        from mdsref.inputs import read_matrix
+
+        # Whole numbers add up far faster than mpmath's. No path is longer than all lengths together.
+        lengths = read_matrix(euclidean_table(self.main, digits), "D")
+        graph = np.where(self._joined(0) < math.inf, lengths.numerators, np.array(lengths.numerators.sum(), object))
+        return np.asarray(graphs.shortest_paths(graph) * Fraction(1, lengths.denominator))
 
     def _truth_of(self, index: int) -> MapTruth:
         """The right map if ties among neighbours are broken as in the graph with this index."""
-        return MapTruth.of(self._paths(index, self._straight), self.k, self._noise()) if index else self.truth
+        return MapTruth.of(graphs.shortest_paths(self._joined(index)), self.k, self._noise()) if index else self.truth
 
     @override
     def umbrella(self) -> Rule | None:

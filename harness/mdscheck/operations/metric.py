@@ -65,7 +65,8 @@ class Metric(StressProblem):
     def reference(self, digits: int) -> Reference:
         D, init, reference = validity.symmetrised(self._filled), self.args["init"], super().reference(digits)
         if init is not None:
-            reference["guttman_step"] = lambda: guttman(D, init, weights=self._weights, digits=digits)
+            used = self._working_digits(digits)
+            reference["guttman_step"] = lambda: guttman(D, init, weights=self._weights, digits=used)
         return reference
 
 

@@ -77,7 +77,7 @@ class Nonmetric(StressProblem):
     def reference(self, digits: int) -> Reference:
         D, init, reference = validity.symmetrised(self._filled), self.args["init"], super().reference(digits)
         if init is not None and self._weights is None:
-            reference["disparities"] = lambda: disparities(D, init, self.conventions.ties, digits)
+            reference["disparities"] = lambda: disparities(D, init, self.conventions.ties, self._working_digits(digits))
         return reference
 
 

@@ -28,6 +28,10 @@ _SINGLE_RANGE = 40
 """The same in single precision."""
 _SIMILAR = 1 + 2.0**-18
 """How a similar input differs: too little for a loose comparison, and far more than rounding."""
+_PRECISE_UP_TO = 120
+"""Past this n, high precision takes from seconds to many minutes, so `show` and `export` compute in doubles."""
+_DOUBLE_DIGITS = 20
+"""Whoever asks for fewer digits than this rounds the result to doubles."""
 
 Reference = dict[str, Callable[[], Any]]
 """The right answer's quantities by name. Each is computed only when it is called."""
@@ -122,6 +126,13 @@ class Problem(ABC, Generic[Declared]):
     def binds_relations(self) -> bool:
         """Whether the answers to related calls are compared. On special input they are not."""
         return self.umbrella() is None
+
+    def doubles_suffice(self, digits: int) -> bool:
+        """Whether a reference that is asked for to so many digits is computed in doubles, to be quick."""
+        return digits < _DOUBLE_DIGITS and self._is_slow_in_high_precision()
+
+    def _is_slow_in_high_precision(self) -> bool:
+        return self.n > _PRECISE_UP_TO
 
     def has_reference(self) -> bool:
         """Whether the default conventions define a right answer to this valid input."""

@@ -57,6 +57,9 @@ RESIDUAL = Rule(
 
 Residual = Literal["squared", "norm", "standardised"]
 
+_PRECISE_COLUMNS = 8
+"""High precision takes seconds for more columns than this, and its time grows as their cube."""
+
 
 class Keys(PointKeys, frozen=True):
     """The points are A. B is ``other``, or else A, after ``turn``, ``noise``, ``stretch`` and ``move``."""
@@ -105,7 +108,18 @@ class _Fit:
         W, values, Zt = np.linalg.svd(B.T @ A)
         if not conventions.reflections and np.linalg.det(W @ Zt) < 0:
             values[-1] *= -1
-        self.trace = float(values.sum())
+            W[:, -1] *= -1
+        self.trace, self.rotation = float(values.sum()), W @ Zt
+        self._centred = A, B
+
+    def superposition(self) -> "mdsref.Superposition":
+        """What `mdsref.superimpose` finds, in doubles."""
+        (A, B), R = self._centred, self.rotation
+        s = self.trace / self.spread_b**2 if self.conventions.scaling and self.spread_b else 1.0
+        shift, residual = self.mean_a - s * self.mean_b @ R, norm(A - s * B @ R)
+        return mdsref.Superposition(
+            R, np.ldexp(s, self.a - self.b), tuple(np.ldexp(shift, self.a)), np.ldexp(residual, self.a)
+        )
 
     @property
     def is_undefined(self) -> bool:
@@ -238,11 +252,17 @@ class Procrustes(Problem[ProcrustesConventions]):
         return rulings + self._fit.rulings(answer.values, R)
 
     @override
+    def _is_slow_in_high_precision(self) -> bool:
+        return bool(self.main.shape[1] > _PRECISE_COLUMNS)
+
+    @override
     def reference(self, digits: int) -> Reference:
         A, B, declared = self.main, self.args["B"], self.conventions
 
         @cache
         def fit(**options: bool) -> "mdsref.Superposition":
+            if self.doubles_suffice(digits):
+                return _Fit(A, B, msgspec.convert(options, ProcrustesConventions), self.precision).superposition()
             return mdsref.superimpose(A, B, digits, **options)
 
         def own() -> "mdsref.Superposition":

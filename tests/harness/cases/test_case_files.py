@@ -2,6 +2,7 @@ import hashlib
 import json
 from collections import Counter
 from fractions import Fraction
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -10,6 +11,7 @@ import yaml
 import mdscheck
 from mdscheck.cases.expressions import evaluate
 from mdscheck.cases.loader import builtin_folder
+from mdscheck.catalogue.export import every_call
 from mdscheck.judging.audit import audit
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.selection import Suite, load_cases
@@ -168,11 +170,11 @@ def test_every_built_in_case_is_sound_and_says_what_it_shows():
 
 def test_the_built_in_files_fit_the_schema():
     schema = json.loads((builtin_folder() / "schema.json").read_text(encoding="utf-8"))
+    jsonschema.Draft202012Validator.check_schema(schema)
+    validator = jsonschema.Draft202012Validator(schema)
     for name in {case.document.name for case in suite()}:
-        with open(name, encoding="utf-8") as file:  # noqa: PTH123
-            jsonschema.validate(yaml.safe_load(file), schema)
-    with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate({"version": 1, "cases": [{"id": "a", "sacle": 1}]}, schema)
+        validator.validate(yaml.safe_load(Path(name).read_text(encoding="utf-8")))
+    assert not validator.is_valid({"version": 1, "cases": [{"id": "a", "sacle": 1}]})
 
 
 def test_seeded_inputs_are_the_same_everywhere():
@@ -188,9 +190,9 @@ def test_seeded_inputs_are_the_same_everywhere():
     assert digest.hexdigest()[:16] == "1532781e4803346b"
 
 
-def test_requests_do_not_depend_on_the_targets_conventions():
+def test_an_export_holds_the_requests_under_any_conventions():
     declared = {"precision": "float32", "stress": "sammon", "ties": "primary", "weights": True, "smacof": True}
-    for case in suite()[::7]:
+    for case in [*suite()[::31], *(case for case in suite() if case.entry.relation)]:
         theirs = Inline(None, case.operation, declared).examiner.conventions[case.operation]
-        plain, other = (Plan.of(case, conventions).requests for conventions in (None, theirs))
-        assert [request.key() for request in plain] == [request.key() for request in other]
+        exported = {request.key() for _, request in every_call(Plan.of(case), case)}
+        assert {request.key() for request in Plan.of(case, theirs).requests} <= exported, case.id

@@ -8,11 +8,12 @@ import pytest
 
 import mdscheck
 from mdscheck import MdscheckError
-from mdscheck.catalogue.export import export, reference_values
+from mdscheck.adapters import exemplary
+from mdscheck.catalogue.export import DIGITS, export, reference_values
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.selection import Suite
 from mdscheck.operations import OPERATIONS
-from support import cli
+from support import Inline, case_of, suite
 
 CASES = """
 version: 1
@@ -125,6 +126,18 @@ def test_a_recording_replays_to_the_same_checks(tmp_path, target, verdict):
     assert live.verdict == again.verdict == verdict
 
 
+def test_a_single_precision_target_finds_its_requests_in_an_export(tmp_path):
+    pattern, conventions = "stress/storage/types[metric,int8]", {"precision": "float32"}
+    mdscheck.run(Inline(exemplary.metric, "metric", conventions).target, pattern=pattern, record=tmp_path / "asked")
+    export(tmp_path, Suite.select(pattern=pattern))
+    asked, offered = (
+        {line["key"] for line in map(strict, (tmp_path / name).read_text().splitlines()) if "key" in line}
+        for name in ("asked", "requests.jsonl")
+    )
+    assert len(asked) == 3
+    assert asked < offered
+
+
 def test_the_files_are_strict_versioned_json_with_exact_inputs(folder, cases):
     found = exported(folder)
     lines = [strict(line) for line in (folder / "requests.jsonl").read_text().splitlines()]
@@ -145,10 +158,9 @@ def test_file_names_are_safe_and_differ_in_any_letter_case(folder):
 
 
 def test_every_operation_exports_with_reference_values(tmp_path):
-    suite = Suite.select()
-    firsts = {case.operation: case for case in reversed(suite.chosen)}
+    firsts = {case.operation: case for case in reversed(suite())}
     seen = []
-    export(tmp_path, Suite(suite.everything, list(firsts.values())), lambda *step: seen.append(step[1:]))
+    export(tmp_path, Suite(suite(), list(firsts.values())), lambda *step: seen.append(step[1:]))
     assert all(case["calls"][0]["reference"] for case in exported(tmp_path).values())
     assert seen[-1] == (len(OPERATIONS), len(OPERATIONS))
 
@@ -161,6 +173,36 @@ def test_reference_values_are_the_known_ones():
     assert reference("documented/ordinal-pooled")["disparities"] == [1.5, 3, 1.5]
     assert reference("documented/invalid/negative") == {}
     assert set(reference("scales/square[2^600]")) == {"coordinates", "mardia"}
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"operation": "eigen", "family": "tree", "n": 9, "scale": "2^-300"},
+        {"operation": "metric", "family": "tree", "n": 9, "init": "random", "weights": "random", "missing": "1/8"},
+        {"operation": "nonmetric", "family": "ratings", "levels": 4, "n": 9, "init": "random"},
+        {"operation": "procrustes", "family": "cloud", "n": 9, "axes": [3, 2, 1], "turn": "reflection"}
+        | {"noise": 1, "stretch": 40, "move": 7},
+    ],
+    ids=lambda entry: entry["operation"],
+)
+def test_the_reference_in_doubles_agrees_with_the_precise_one(entry, monkeypatch):
+    problem = Plan.of(case_of(**entry)).problems[0]
+    exact = reference_values(problem)
+    monkeypatch.setattr(type(problem), "_is_slow_in_high_precision", lambda _: True)
+    quick = reference_values(problem)
+    assert quick != exact
+    for name, value in exact.items():
+        assert abs(np.subtract(quick[name], value)).max() <= 1e-12 * np.abs(value).max(), name
+
+
+@pytest.mark.parametrize("operation", ["eigen", "metric", "nonmetric", "procrustes"])
+def test_the_largest_case_needs_no_high_precision(operation):
+    problems = [
+        Plan.of(case).problems[0] for case in suite(operation) if "n501.k11" in case.id or "eigen/n501" in case.id
+    ]
+    assert problems
+    assert all(problem.doubles_suffice(DIGITS) for problem in problems)
 
 
 def test_the_unit_test_that_the_docs_describe_passes_a_right_answer(folder):
@@ -191,7 +233,7 @@ def test_a_file_that_is_not_from_an_export_is_never_replaced(tmp_path, cases):
 
 @pytest.mark.parametrize("pattern", ["metric/weight", "metric/missing", "disconnected", "one-ulp", "scales/square"])
 def test_a_call_has_the_level_of_its_requirement(pattern, tmp_path):
-    assert cli("export", tmp_path, "-k", pattern).returncode == 0
+    export(tmp_path, Suite.select(pattern=pattern))
     exported = [json.loads(path.read_bytes()) for path in (tmp_path / "cases").iterdir()]
-    results = mdscheck.run("numpy", pattern=pattern).targets[0].results
+    results = mdscheck.run("numpy", pattern=pattern, jobs=1).targets[0].results
     assert {case["id"]: case["calls"][0]["level"] for case in exported} == {r.case: r.checks[0].level for r in results}

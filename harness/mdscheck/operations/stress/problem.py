@@ -14,7 +14,7 @@ from mdscheck.cases.case import Case
 from mdscheck.cases.format import Relation
 from mdscheck.operations import pictures, validity
 from mdscheck.operations.arrays import columns, normalised, shifted
-from mdscheck.operations.problem import Reference, SquareProblem
+from mdscheck.operations.problem import ORDINARY_RANGE, Reference, SquareProblem
 from mdscheck.operations.rules import RELABELLING, REPEATABLE, UNITS, Rule
 from mdscheck.operations.rulings import Ruling, holds, skipped
 from mdscheck.operations.stress import keys
@@ -300,4 +300,9 @@ class StressProblem(SquareProblem[StressConventions]):
         D, init, ties = validity.symmetrised(self._filled), self.args["init"], self.conventions.ties
         if init is None:
             return {}
-        return {"start_stress": lambda: stress(D, init, self._formula, ties=ties, weights=self._weights, digits=digits)}
+        used = self._working_digits(digits)
+        return {"start_stress": lambda: stress(D, init, self._formula, ties=ties, weights=self._weights, digits=used)}
+
+    def _working_digits(self, digits: int) -> int | None:
+        """Those of the reference: None for doubles, where they suffice and no square leaves their range."""
+        return None if self.doubles_suffice(digits) and abs(self.magnitude) <= ORDINARY_RANGE else digits

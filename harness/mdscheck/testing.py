@@ -18,7 +18,6 @@ from mdscheck.report import Result
 from mdscheck.running.baseline import file, gate
 from mdscheck.running.baseline.entries import Baseline
 from mdscheck.running.runner import Runner, started
-from mdscheck.support.defaults import TIMEOUT
 
 
 def conformance(
@@ -29,7 +28,7 @@ def conformance(
     pattern: str | None = None,
     large: bool = False,
     strict: bool = False,
-    timeout: float = TIMEOUT,
+    timeout: float | None = None,
     baseline: str | Path | None = None,
 ) -> Callable[..., None]:
     """A test function to assign to a name such as ``test_mds``. The options are those of `mdscheck.run`.

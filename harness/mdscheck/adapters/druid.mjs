@@ -1,5 +1,5 @@
 // MDS of DruidJS, found from the working directory or on NODE_PATH.
-import { readFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -14,13 +14,24 @@ function hello() {
   const classical = `var { MDS } = require("${PACKAGE}");
 var result = { Y: new MDS(D, { d: k, metric: "precomputed" }).transform() };`;
   return {
-    protocol: 1, name: "druid", version, operations: ["classical"], language: "javascript",
+    protocol: 1, name: "druid", version, operations: ["classical"], language: "javascript", files: true,
     conventions: { tolerance: TOLERANCE },
     libraries: { node: process.versions.node, druidjs: version }, reproducers: { classical },
   };
 }
 
-function unpack({ shape: [rows, columns], data }) {
+function readRows(path, rows, columns) {
+  const [file, row] = [openSync(path), new Float64Array(columns)];
+  const table = Array.from({ length: rows }, () => {
+    readSync(file, row);
+    return Array.from(row);
+  });
+  closeSync(file);
+  return table;
+}
+
+function unpack({ shape: [rows, columns], data, file }) {
+  if (file) return readRows(file, rows, columns);
   const flat = new Float64Array(Uint8Array.from(Buffer.from(data, "base64")).buffer);
   return Array.from({ length: rows }, (_, i) => Array.from(flat.subarray(i * columns, (i + 1) * columns)));
 }
@@ -34,7 +45,11 @@ function answer({ op, args }) {
   if (op === "hello") return hello();
   if (op === "echo") return { result: { X: pack(unpack(args.X)) } };
   const { MDS } = require(PACKAGE);
-  return { result: { Y: pack(new MDS(unpack(args.D), { d: args.k, metric: "precomputed" }).transform()) } };
+  const D = unpack(args.D);
+  const began = performance.now();
+  const Y = new MDS(D, { d: args.k, metric: "precomputed" }).transform();
+  const seconds = (performance.now() - began) / 1000;
+  return { result: { Y: pack(Y) }, seconds };
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

@@ -2,9 +2,14 @@
 1;
 
 function A = unpack(packed)
-  A = zeros(packed.shape');
-  if numel(A)
+  if isfield(packed, "file")
+    file = fopen(packed.file, "r", "ieee-le");
+    A = fread(file, fliplr(packed.shape'), "double").';
+    fclose(file);
+  elseif all(packed.shape)
     A = reshape(typecast(matlab.net.base64decode(packed.data), "double"), fliplr(packed.shape')).';
+  else
+    A = zeros(packed.shape');
   end
 end
 
@@ -22,7 +27,7 @@ end
 
 function reply = hello()
   release = pkg("list", "statistics"){1}.version;
-  reply = struct("protocol", 1, "name", "octave", "version", release, "language", "octave");
+  reply = struct("protocol", 1, "name", "octave", "version", release, "language", "octave", "files", true);
   reply.operations = {"classical"};
   reply.conventions.eigenvalues = "all";
   reply.libraries = struct("octave", version(), "statistics", release);
@@ -32,7 +37,9 @@ end
 function reply = classical(D, k)
   lastwarn("");
   try
+    began = tic();
     [Y, e] = cmdscale(D);
+    seconds = toc(began);
   catch problem
     % Octave has one kind of error, so any is a refusal.
     reply.refused = problem.message;
@@ -41,6 +48,7 @@ function reply = classical(D, k)
   % cmdscale takes no k.
   reply.result = struct("Y", pack(Y(:, 1:min(k, columns(Y)))), "eigenvalues", pack(e));
   reply.warnings = lastwarn();
+  reply.seconds = seconds;
 end
 
 crash_dumps_octave_core(false);

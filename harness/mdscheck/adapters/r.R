@@ -106,7 +106,8 @@ unpack <- function(value) {
   if (!is.list(value)) return(value)
   if (value$dtype != "float64") return(NULL)  # the mask of missing values: D holds NaN there
   shape <- unlist(value$shape)
-  numbers <- readBin(jsonlite::base64_dec(value$data), "double", prod(shape), endian = "little")
+  source <- if (is.null(value$file)) jsonlite::base64_dec(value$data) else value$file
+  numbers <- readBin(source, "double", prod(shape), endian = "little")
   if (length(shape) == 2) matrix(numbers, shape[1], shape[2], byrow = TRUE) else numbers
 }
 
@@ -125,7 +126,8 @@ hello <- function() {
   show <- function(op) paste(deparse(call("<-", quote(result), target[[op]]), width.cutoff = 100), collapse = "\n")
   substring(json(list(
     protocol = 1, name = paste0("r-", tolower(name)), version = version, operations = I(operations),
-    conventions = target$conventions, language = "r", reproducers = sapply(operations, show, simplify = FALSE),
+    conventions = target$conventions, language = "r", files = TRUE,
+    reproducers = sapply(operations, show, simplify = FALSE),
     libraries = setNames(list(as.character(getRversion()), version), c("R", package))
   )), 2)
 }
@@ -139,12 +141,15 @@ answer <- function(request) {
     warned <<- c(warned, conditionMessage(w))
     invokeRestart("muffleWarning")
   }
+  if (!is.null(request$args$D$file)) gc()  # what reading left behind must not count as the library's memory
+  began <- Sys.time()
   result <- if (request$op == "echo") args else
     tryCatch(withCallingHandlers(eval(target[[request$op]], args), warning = note), error = identity)
+  seconds <- as.numeric(Sys.time()) - as.numeric(began)
   if (inherits(result, "error")) return(sprintf('"refused":%s}', json(conditionMessage(result))))
   result <- Filter(Negate(is.null), result)
-  sprintf('"result":{%s},"warnings":%s}', paste(mapply(pack, result, names(result)), collapse = ","),
-          if (length(warned)) json(I(warned)) else "[]")
+  sprintf('"result":{%s},"warnings":%s,"seconds":%.6f}', paste(mapply(pack, result, names(result)), collapse = ","),
+          if (length(warned)) json(I(warned)) else "[]", seconds)
 }
 
 requests <- file("stdin", "r")

@@ -15,7 +15,6 @@ from mdscheck.judging.trial import Trial
 from mdscheck.protocol.messages import Reply, Request
 from mdscheck.report import TargetReport
 from mdscheck.running.runner import started
-from mdscheck.support.defaults import TIMEOUT
 
 _LISTED = 12
 
@@ -44,7 +43,12 @@ def _find(name: str, cases: list[AnyCase]) -> AnyCase:
 
 
 def explain(
-    name: str, target: str | None = None, *, cases: Paths = None, operation: str | None = None, timeout: float = TIMEOUT
+    name: str,
+    target: str | None = None,
+    *,
+    cases: Paths = None,
+    operation: str | None = None,
+    timeout: float | None = None,
 ) -> Explanation:
     """The case whose id is or contains ``name``, with this target's answer if one is named."""
     suite = Suite.select(cases, operation, large=True)

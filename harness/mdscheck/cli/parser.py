@@ -49,7 +49,7 @@ def _selecting(parser: argparse.ArgumentParser, *, pattern: bool = True) -> None
 
 
 def _timing(parser: argparse.ArgumentParser) -> None:
-    about = f"seconds allowed for one call (default {TIMEOUT:g}; fuzz {FUZZ_TIMEOUT:g})"
+    about = f"seconds allowed for one call (default {TIMEOUT:g}, and more for large tables; fuzz {FUZZ_TIMEOUT:g})"
     parser.add_argument("--timeout", metavar="S", type=float, help=about)
 
 
@@ -194,7 +194,7 @@ def _with_settings(options: argparse.Namespace) -> argparse.Namespace:
                 setattr(options, name, value)
         if options.target is None:
             raise MdscheckError("name a target, as in 'mdscheck run numpy', or set target in [tool.mdscheck]")
-    if getattr(options, "timeout", 0) is None:
+    if options.command in ("fuzz", "experiment") and options.timeout is None:
         options.timeout = FUZZ_TIMEOUT if options.command == "fuzz" else TIMEOUT
     return options
 

@@ -65,7 +65,7 @@ def is_late(reply: Reply) -> bool:
 
 
 def find_target(
-    target: object, operation: str | None, timeout: float, python: str | None = None
+    target: object, operation: str | None, timeout: float | None, python: str | None = None
 ) -> contextlib.AbstractContextManager[Target]:
     """`resolve`, for every registered operation. ``operation`` says what a plain function computes."""
     signatures = [one.signature for one in OPERATIONS.values()]
@@ -73,7 +73,7 @@ def find_target(
 
 
 @contextlib.contextmanager
-def examining(target: object, operation: str | None, timeout: float) -> Iterator[Examiner]:
+def examining(target: object, operation: str | None, timeout: float | None) -> Iterator[Examiner]:
     """An examiner with one process of this target. However the block ends, no process is left."""
     with find_target(target, operation, timeout) as found:
         session = found.session()

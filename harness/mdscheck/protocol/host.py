@@ -22,6 +22,7 @@ import pickle
 import platform
 import sys
 import sysconfig
+import time
 import traceback
 import warnings
 from pathlib import Path
@@ -68,6 +69,20 @@ def laid_out(array: Any, layout: str | None) -> Any:
     return copy
 
 
+def received(packed: dict[str, Any], layout: str | None) -> Any:
+    """An argument of a request, ready for the library. One that comes in a file is held only once."""
+    if "file" not in packed:
+        return laid_out(unpack(packed), layout)
+    array = np.fromfile(packed["file"], "<f8").reshape(packed["shape"])
+    return laid_out(array, layout) if layout else array
+
+
+def contents(args: dict[str, Any]) -> list[Any]:
+    """What tells whether the arrays among these arguments have changed, without a second copy of them."""
+    arrays = [a for a in args.values() if isinstance(a, np.ndarray)]
+    return [(a.shape, hashlib.sha256(a.ravel().data).digest()) for a in arrays]
+
+
 def named(signature: Signature, result: Any) -> dict[str, Any]:
     """What a function returned, as arrays of doubles by name."""
     names = tuple(signature["results"])
@@ -89,9 +104,16 @@ def named(signature: Signature, result: Any) -> dict[str, Any]:
 def call(function: Any, signature: Signature, args: dict[str, Any], layout: str | None = None) -> dict[str, Any]:
     """Call the function on copies of the arguments, and describe what came of it."""
     given = {key: laid_out(a, layout) if isinstance(a, np.ndarray) else a for key, a in args.items()}
+    return call_on(function, signature, given)
+
+
+def call_on(function: Any, signature: Signature, given: dict[str, Any]) -> dict[str, Any]:
+    """The same on the arguments themselves."""
     keywords = {key: given[key] for key in signature["keywords"] if key in given}
+    before = contents(given)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
+        began = time.perf_counter()
         try:
             result = function(*(a for key, a in given.items() if key not in keywords), **keywords)
         except (Exception, SystemExit) as error:
@@ -101,15 +123,13 @@ def call(function: Any, signature: Signature, args: dict[str, Any], layout: str 
         arrays = named(signature, result)
     except Exception as error:
         return {"crashed": f"returned an unusable {type(result).__name__}: {error}"}
+    seconds = time.perf_counter() - began  # a lazy array is computed only when it is read
     notices = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ImportWarning, ResourceWarning)
     return {
         "result": arrays,
         "warnings": [str(w.message) for w in caught if not issubclass(w.category, notices)][:KEPT_WARNINGS],
-        "input_changed": any(
-            a.shape != given[key].shape or a.tobytes() != given[key].tobytes()
-            for key, a in args.items()
-            if isinstance(a, np.ndarray)
-        ),
+        "input_changed": contents(given) != before,
+        "seconds": seconds,
     }
 
 
@@ -140,6 +160,7 @@ def greeting(target: Any, operations: list[str], name: str) -> dict[str, Any]:
         "libraries": {**libraries, **getattr(target, "libraries", {})},
         "dtypes": DTYPES,
         "layouts": LAYOUTS,
+        "files": True,
         "language": "python",
         "snippets": getattr(target, "snippets", {}),
         "reproducers": getattr(target, "reproducers", {}),
@@ -252,7 +273,8 @@ def serve(kind: str, source: str, name: str, operation: str, signatures_as_json:
     served: dict[str, Any] = {}
     for line in requests:
         request = json.loads(line)
-        args = {key: unpack(a) if isinstance(a, dict) else a for key, a in request["args"].items()}
+        layout = request.get("layout")
+        args = {key: received(a, layout) if isinstance(a, dict) else a for key, a in request["args"].items()}
         if request["op"] == "hello":
             try:
                 target = load(kind, source, name)
@@ -264,7 +286,7 @@ def serve(kind: str, source: str, name: str, operation: str, signatures_as_json:
         elif request["op"] == "echo":
             reply = {"result": args}
         else:
-            reply = call(served[request["op"]], signatures[request["op"]], args, request.get("layout"))
+            reply = call_on(served[request["op"]], signatures[request["op"]], args)
         text = json.dumps({"id": request["id"], **reply}, default=lambda a: pack(np.asarray(a)))
         replies.write(text + "\n")
         replies.flush()

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import math
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import msgspec
@@ -45,9 +47,14 @@ class Request(msgspec.Struct, frozen=True):
     layout: str | None = None
     origin: str = ""
 
-    def message(self) -> dict[str, Any]:
-        """The request as it is sent, less its id."""
-        args = {key: pack(a) if isinstance(a, np.ndarray) else a for key, a in self.args.items()}
+    @property
+    def n(self) -> int:
+        """The most rows in any argument."""
+        return max((len(a) for a in self.args.values() if isinstance(a, np.ndarray) and a.ndim), default=0)
+
+    def message(self, packed: Callable[[Array], dict[str, Any]] = pack) -> dict[str, Any]:
+        """The request as it is sent, less its id. ``packed`` gives an array's form."""
+        args = {key: packed(a) if isinstance(a, np.ndarray) else a for key, a in self.args.items()}
         return {"op": self.signature.name, "args": args} | ({"layout": self.layout} if self.layout else {})
 
     def key(self) -> str:
@@ -56,12 +63,13 @@ class Request(msgspec.Struct, frozen=True):
 
 
 class Answer(msgspec.Struct, frozen=True):
-    """The results by name, and what else the call did."""
+    """The results by name, and what else the call did. ``seconds`` is its time, if the adapter reports that."""
 
     values: dict[str, Array]
     warnings: tuple[str, ...] = ()
     input_changed: bool = False
     log: str = ""
+    seconds: float | None = None
 
 
 class Refusal(msgspec.Struct, frozen=True):
@@ -103,6 +111,7 @@ class Hello(msgspec.Struct, frozen=True, omit_defaults=True):
     libraries: dict[str, str] = {}
     dtypes: tuple[str, ...] = ("float64",)
     layouts: tuple[str, ...] = ()
+    files: bool = False
     language: str = ""
     snippets: dict[str, str] = {}
     reproducers: dict[str, str] = {}
@@ -169,11 +178,19 @@ def read_reply(message: dict[str, Any], signature: Signature, log: str = "") -> 
     except (ValueError, TypeError, KeyError, OverflowError) as error:
         return Crash(one_line(f"the reply cannot be read: {type(error).__name__}: {error}"), log)
     texts = [warnings] if isinstance(warnings, str) else warnings[:KEPT_WARNINGS]
-    return Answer(values, tuple(map(one_line, texts)), bool(message.get("input_changed")), log)
+    return Answer(values, tuple(map(one_line, texts)), bool(message.get("input_changed")), log, _seconds(message))
+
+
+def _seconds(message: dict[str, Any]) -> float | None:
+    """No verdict rests on the time, so one that makes no sense is only left out."""
+    seconds = message.get("seconds")
+    if isinstance(seconds, bool) or not isinstance(seconds, int | float):
+        return None
+    return seconds if 0 <= seconds < math.inf else None
 
 
 def reply_message(reply: Answer | Refusal | Crash) -> dict[str, Any]:
-    """The inverse of `read_reply`, less the log."""
+    """The inverse of `read_reply`, less the log and the time."""
     if isinstance(reply, Refusal):
         return {"refused": reply.message}
     if isinstance(reply, Crash):

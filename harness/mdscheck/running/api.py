@@ -15,7 +15,6 @@ from mdscheck.running.baseline import file, gate
 from mdscheck.running.baseline.update import update
 from mdscheck.running.runner import Progress, started
 from mdscheck.support import version
-from mdscheck.support.defaults import TIMEOUT
 from mdscheck.support.destinations import Destinations, check_destinations
 from mdscheck.support.output import write
 from mdscheck.targets.replay import Call, recording
@@ -29,7 +28,7 @@ def run(
     pattern: str | None = None,
     large: bool = False,
     strict: bool = False,
-    timeout: float = TIMEOUT,
+    timeout: float | None = None,
     baseline: str | Path | None = None,
     update_baseline: bool = False,
     shard: str | None = None,

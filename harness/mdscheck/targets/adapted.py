@@ -31,10 +31,15 @@ PLAIN_ARGUMENTS: Args = {
 """By name, a valid value for every argument of every operation: six points in a plane, without ties, near scale 1."""
 
 
+def plain_request(signature: Signature) -> Request:
+    """The plainest call of an operation."""
+    return Request(signature, {name: PLAIN_ARGUMENTS[name] for name in signature.arguments})
+
+
 class AdaptedSession(ProcessSession):
     """A `ProcessSession` that reports a failed call only once it knows that the adapter can call its library."""
 
-    def __init__(self, program: Program, timeout: float) -> None:
+    def __init__(self, program: Program, timeout: float | None) -> None:
         super().__init__(program, timeout)
         self._working: set[str] = set()
 
@@ -45,7 +50,7 @@ class AdaptedSession(ProcessSession):
         if signature.name in self._working or _is_late(reply):
             return reply
         if _failure(reply, signature):
-            plain = super().ask(Request(signature, {name: PLAIN_ARGUMENTS[name] for name in signature.arguments}))
+            plain = super().ask(plain_request(signature))
             if _is_late(plain):
                 return reply
             if failure := _failure(plain, signature):

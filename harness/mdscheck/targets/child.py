@@ -56,6 +56,11 @@ class Child:
         threading.Thread(target=self._watch, daemon=True).start()
 
     @property
+    def pid(self) -> int:
+        """The id of its process."""
+        return self._process.pid
+
+    @property
     def alive(self) -> bool:
         """Whether it can still be asked."""
         return not self._stopped.is_set() and self._process.poll() is None

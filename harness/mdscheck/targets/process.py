@@ -3,6 +3,7 @@
 import os
 import threading
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -10,7 +11,9 @@ import numpy as np
 from mdscheck.errors import MdscheckError
 from mdscheck.protocol.host import PROTOCOL
 from mdscheck.protocol.messages import Answer, Crash, Hello, Reply, Request, Signature, read_reply
+from mdscheck.support.defaults import default_timeout
 from mdscheck.targets.child import Child
+from mdscheck.targets.parcels import is_bulky, parcels
 
 _LEAST_START_SECONDS = 15.0
 """Loading a large library can take this long, however short the time allowed for a call."""
@@ -27,6 +30,7 @@ _AWKWARD = np.array(
         [0.30000000000000004, -7.0, 6.02214076e23, 9.313225746154786e-10, 123456789.12345679],
     ]
 )
+_ECHO_REQUEST = Request(ECHO, {"X": _AWKWARD})
 
 
 @dataclass(frozen=True)
@@ -39,16 +43,20 @@ class Program:
 
 
 class ProcessSession:
-    """A `Session` with a child process. ``timeout`` is the time allowed for one call, in seconds."""
+    """A `Session` with a child process.
+
+    ``timeout`` is the time allowed for one call, in seconds. If it is None, that follows from the call's size.
+    """
 
     hello: Hello
 
-    def __init__(self, program: Program, timeout: float) -> None:
+    def __init__(self, program: Program, timeout: float | None) -> None:
         self.label = program.label
         self._program = program
         self._timeout = timeout
         self._child: Child | None = None
         self._aborted = False
+        self._takes_files: bool | None = None
         self._lock = threading.Lock()
 
     def start(self) -> Child:
@@ -61,7 +69,7 @@ class ProcessSession:
                 child = self._child = Child(self._program.command, {**_ONE_THREAD, **os.environ})
             except OSError as error:
                 raise self._cannot_start(f"{self._program.command[0]}: {error.strerror}") from None
-        patience = max(self._timeout, _LEAST_START_SECONDS)
+        patience = self._start_seconds
         outcome = child.exchange({"op": "hello", "args": {"protocol": PROTOCOL}}, patience)
         if isinstance(outcome, Crash):
             raise self._cannot_start(outcome.message, outcome.log)
@@ -71,24 +79,36 @@ class ProcessSession:
             self.hello = msgspec.convert(outcome[0], Hello)
         except msgspec.ValidationError as error:
             raise MdscheckError(f"{self._program.label}: bad handshake: {error}") from None
-        if loss := _loss(self._exchange(child, Request(ECHO, {"X": _AWKWARD}), patience)):
+        if loss := _loss(_exchange(child, _ECHO_REQUEST, _ECHO_REQUEST.message(), patience)):
             raise MdscheckError(
                 f"{self._program.label}: the adapter fails the echo, so its library cannot be judged: {loss}"
             )
         return child
 
-    def ask(self, request: Request) -> Reply:
-        """Make one call, after starting the program again if it was lost."""
-        child = self._child if self._child and self._child.alive else self.start()
-        return self._exchange(child, request, self._timeout)
+    @property
+    def _start_seconds(self) -> float:
+        return max(self._timeout or default_timeout(0), _LEAST_START_SECONDS)
 
-    @staticmethod
-    def _exchange(child: Child, request: Request, timeout: float) -> Reply:
-        outcome = child.exchange(request.message(), timeout)
-        if isinstance(outcome, Crash):
-            return outcome
-        message, log = outcome
-        return read_reply(message, request.signature, log)
+    def running(self) -> Child:
+        """The program, started again if it was lost."""
+        return self._child if self._child and self._child.alive else self.start()
+
+    def takes_files(self) -> bool:
+        """Whether arrays can be sent in files. A program in a container may say so, and yet not see ours."""
+        if self._takes_files is None:
+            self._takes_files = self.hello.files and not _loss(self._in_files(_ECHO_REQUEST, self._start_seconds))
+        return self._takes_files
+
+    def ask(self, request: Request) -> Reply:
+        """Make one call."""
+        timeout = self._timeout or default_timeout(request.n)
+        if is_bulky(request) and self.takes_files():
+            return self._in_files(request, timeout)
+        return _exchange(self.running(), request, request.message(), timeout)
+
+    def _in_files(self, request: Request, timeout: float) -> Reply:
+        with parcels(request) as message:
+            return _exchange(self.running(), request, message, timeout)
 
     def _cannot_start(self, cause: str, log: str = "") -> MdscheckError:
         lines = [f"{self._program.label} cannot start: {cause}", *log.splitlines()[-_LOG_LINES:], self._program.hint]
@@ -106,6 +126,14 @@ class ProcessSession:
         if self._child:
             self._child.release()
             self._child = None
+
+
+def _exchange(child: Child, request: Request, message: dict[str, Any], timeout: float) -> Reply:
+    outcome = child.exchange(message, timeout)
+    if isinstance(outcome, Crash):
+        return outcome
+    reply, log = outcome
+    return read_reply(reply, request.signature, log)
 
 
 def _loss(reply: Reply) -> str | None:

@@ -44,14 +44,14 @@ class Target:
 
 @contextlib.contextmanager
 def resolve(
-    target: object, operation: str, signatures: Sequence[Signature], timeout: float, python: str | None = None
+    target: object, operation: str, signatures: Sequence[Signature], timeout: float | None, python: str | None = None
 ) -> Iterator[Target]:
     """The target that a name, a function or an object stands for, usable until the block ends.
 
     ``operation`` says what a plain Python function computes, and ``signatures`` what an object may serve.
-    ``python`` runs a Python target whose name gives no interpreter.
+    ``python`` runs a Python target whose name gives no interpreter. Without a ``timeout``, a call's size sets it.
     """
-    if not 0 < timeout < math.inf:
+    if timeout is not None and not 0 < timeout < math.inf:
         raise MdscheckError(f"timeout must be a positive number of seconds, not {timeout!r}")
     hosting = _Hosting(operation, signatures, python)
     if isinstance(target, Target):

@@ -2,6 +2,7 @@ import contextlib
 import re
 import shlex
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from mdscheck.catalogue.starter import LANGUAGES, create
 from mdscheck.judging.examiner import examining
 from mdscheck.operations import OPERATIONS
 from mdscheck.protocol.messages import Refusal, Request
+from mdscheck.targets.parcels import is_bulky
 from mdscheck.targets.process import ECHO
 
 CLASSICAL = OPERATIONS["classical"].signature
@@ -76,6 +78,14 @@ def test_awkward_arrays_reach_the_function_and_come_back(started, language):
             Y = session.ask(Request(CLASSICAL, {"D": D, "k": 2})).values["Y"]
             assert np.array_equal(Y, 2 * D, equal_nan=True)
 
+        large = np.random.default_rng(0).random((3, 50_000))
+        request, began = Request(CLASSICAL, {"D": large, "k": 2}), time.perf_counter()
+        answer = session.ask(request)
+        assert is_bulky(request)
+        assert session.takes_files()
+        assert np.array_equal(answer.values["Y"], 2 * large)
+        assert 0 < answer.seconds < time.perf_counter() - began
+
 
 PLACING = {
     "python": ('return {"Y": D, "Z": new}', [("classical(self, D: Any, k: int", "place(self, D, k, new")]),
@@ -83,7 +93,7 @@ PLACING = {
     "octave": ("result.Y = D; result.Z = new;", [("classical", "place"), ("(D, k)", "(D, k, new)")]),
     "javascript": ("return { Y: D, Z: added };", [("classical", "place"), ("{ D, k }", "{ D, k, new: added }")]),
     "julia": ("return (Y = D, Z = new)", [("classical", "place"), ("(; D, k)", "(; D, k, new)")]),
-    "rust": ("Ok(d)", [('"classical"', '"place"'), ("count()?)?)]", 'count()?)?), ("Z", args.get("new").matrix())]')]),
+    "rust": ("Ok(d)", [('"classical"', '"place"'), ('("k")?)?)]', '("k")?)?), ("Z", args.matrix("new"))]')]),
 }
 
 

@@ -11,16 +11,18 @@ classical <- function(D, k) {
 operations <- list(classical = classical)
 
 hello <- list(
-  protocol = 1, name = "my-library", version = "0.0.0", language = "r", operations = I(names(operations))
+  protocol = 1, name = "my-library", version = "0.0.0", language = "r", files = TRUE,
+  operations = I(names(operations))
 )
 
 # ---- The protocol. Nothing below needs to change. ----
 
 # Arrays travel as base64 of little-endian doubles, row by row, because jsonlite rounds numbers.
+# A large one comes as the same bytes in a file.
 unpack <- function(value) {
   if (!is.list(value)) return(value)
   shape <- unlist(value$shape)
-  bytes <- jsonlite::base64_dec(value$data)
+  bytes <- if (is.null(value$file)) jsonlite::base64_dec(value$data) else value$file
   numbers <- if (value$dtype == "bool") as.logical(bytes) else readBin(bytes, "double", prod(shape), endian = "little")
   if (length(shape) == 2) matrix(numbers, shape[1], shape[2], byrow = TRUE) else numbers
 }
@@ -42,10 +44,12 @@ answer <- function(request) {
     warned <<- c(warned, conditionMessage(warning))
     invokeRestart("muffleWarning")
   }
+  began <- as.numeric(Sys.time())
   result <- tryCatch(withCallingHandlers(do.call(operations[[request$op]], args), warning = note), error = identity)
+  seconds <- as.numeric(Sys.time()) - began
   if (inherits(result, "error")) return(list(refused = conditionMessage(result)))
   if (!is.list(result)) result <- list(Y = result)
-  list(result = lapply(Filter(Negate(is.null), result), pack), warnings = I(warned))
+  list(result = lapply(Filter(Negate(is.null), result), pack), warnings = I(warned), seconds = seconds)
 }
 
 requests <- file("stdin", "r")

@@ -17,6 +17,7 @@ const HELLO = (
     name = "my-library",
     version = "0.0.0",
     language = "julia",
+    files = true,
     operations = collect(keys(OPERATIONS)),
 )
 
@@ -68,9 +69,10 @@ json(text::AbstractString) =
     "\"" * replace(text, r"[\"\\\x00-\x1f]" => found -> "\\u" * string(Int(found[1]); base = 16, pad = 4)) * "\""
 
 # Arrays travel as base64 of little-endian doubles, row by row. Julia keeps them column by column.
+# A large one comes as the same bytes in a file.
 unpack(value) = value
 function unpack(packed::Dict)
-    bytes = base64decode(packed["data"])
+    bytes = haskey(packed, "file") ? read(packed["file"]) : base64decode(packed["data"])
     flat = packed["dtype"] == "bool" ? Bool.(bytes) : ltoh.(reinterpret(Float64, bytes))
     shape = packed["shape"]
     return length(shape) == 2 ? permutedims(reshape(flat, shape[2], shape[1])) : flat
@@ -89,13 +91,13 @@ function answer(request)
     args = Dict{Symbol,Any}(Symbol(name) => unpack(value) for (name, value) in request["args"])
     log = IOBuffer()
     try
-        result = with_logger(SimpleLogger(log, Logging.Warn)) do
+        seconds = @elapsed result = with_logger(SimpleLogger(log, Logging.Warn)) do
             request["op"] == "echo" ? args : OPERATIONS[request["op"]](; args...)
         end
         named = result isa AbstractArray ? (Y = result,) : result
         packed = Dict(name => pack(value) for (name, value) in pairs(named) if value !== nothing)
         warned = String(take!(log))
-        return (result = packed, warnings = isempty(warned) ? String[] : [warned])
+        return (result = packed, warnings = isempty(warned) ? String[] : [warned], seconds = seconds)
     catch problem
         message = sprint(showerror, problem)
         return problem isa Refusal ? (refused = message,) : (crashed = message,)

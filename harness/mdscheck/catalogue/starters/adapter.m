@@ -10,19 +10,25 @@ end
 % To serve another operation, name it here and add a function that takes its arguments in order.
 % Each result is a field: place(D, k, new) sets result.Y and result.Z.
 function reply = hello()
-  reply = struct("protocol", 1, "name", "my-library", "version", "0.0.0", "language", "octave");
+  reply = struct("protocol", 1, "name", "my-library", "version", "0.0.0", "language", "octave", "files", true);
   reply.operations = {"classical"};
 end
 
 % ---- The protocol. Nothing below needs to change. ----
 
 % Arrays travel as base64 of little-endian doubles, row by row, because jsondecode changes last bits.
+% A large one comes as the same bytes in a file.
 function A = from_packed(packed)
   A = packed;
   if isstruct(packed)
     shape = [packed.shape(:)', 1](1:2);
-    A = zeros(shape);
-    if numel(A)
+    if isfield(packed, "file")
+      file = fopen(packed.file, "r", "ieee-le");
+      A = fread(file, fliplr(shape), "double").';
+      fclose(file);
+    elseif !all(shape)
+      A = zeros(shape);
+    else
       numbers = typecast(matlab.net.base64decode(packed.data), merge(strcmp(packed.dtype, "bool"), "logical", "double"));
       A = reshape(numbers, fliplr(shape)).';
     end
@@ -51,6 +57,7 @@ function reply = answer(request)
   end
   args = cellfun(@from_packed, struct2cell(request.args), "UniformOutput", false);
   lastwarn("");
+  began = tic();
   try
     if strcmp(request.op, "echo")
       result.X = args{1};
@@ -61,6 +68,7 @@ function reply = answer(request)
     reply.refused = problem.message;
     return;
   end
+  reply.seconds = toc(began);
   reply.warnings = lastwarn();
   for [value, name] = result
     reply.result.(name) = to_packed(value, name);

@@ -1,4 +1,5 @@
 // An mdscheck adapter. Run it with: mdscheck run 'cmd:node adapter.mjs'
+import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 // Classical MDS of D, an array of rows, which may be invalid: empty, not square, NaN.
@@ -17,19 +18,21 @@ const hello = {
   name: "my-library",
   version: "0.0.0",
   language: "javascript",
+  files: true,
   operations: Object.keys(operations),
 };
 
 // ---- The protocol. Nothing below needs to change. ----
 
 // Arrays travel as base64 of little-endian doubles, row by row, because JSON has no NaN or infinity.
+// A large one comes as the same bytes in a file.
 function unpack(value) {
   if (!value?.shape) return value;
-  const bytes = Uint8Array.from(Buffer.from(value.data, "base64"));
-  const flat = Array.from(value.dtype === "bool" ? bytes : new Float64Array(bytes.buffer));
-  if (value.shape.length < 2) return flat;
+  const bytes = new Uint8Array(value.file ? readFileSync(value.file) : Buffer.from(value.data, "base64"));
+  const flat = value.dtype === "bool" ? bytes : new Float64Array(bytes.buffer);
+  if (value.shape.length < 2) return Array.from(flat);
   const [rows, columns] = value.shape;
-  return Array.from({ length: rows }, (_, i) => flat.slice(i * columns, (i + 1) * columns));
+  return Array.from({ length: rows }, (_, i) => Array.from(flat.subarray(i * columns, (i + 1) * columns)));
 }
 
 function pack(value) {
@@ -47,8 +50,10 @@ async function answer({ op, args }) {
   if (op === "hello") return hello;
   try {
     const given = mapped(args, unpack);
+    const began = performance.now();
     const result = op === "echo" ? given : await operations[op](given);
-    return { result: mapped(Array.isArray(result) ? { Y: result } : result, pack) };
+    const seconds = (performance.now() - began) / 1000;
+    return { result: mapped(Array.isArray(result) ? { Y: result } : result, pack), seconds };
   } catch (error) {
     return error?.constructor === Error ? { refused: error.message } : { crashed: String(error) };
   }

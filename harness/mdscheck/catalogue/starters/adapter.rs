@@ -8,6 +8,7 @@
 
 use std::convert::TryInto;
 use std::io::{self, BufRead, Write};
+use std::time::Instant;
 
 /// The entries run row by row.
 struct Matrix {
@@ -30,14 +31,14 @@ fn classical(d: Matrix, k: usize) -> Result<Matrix, String> {
 }
 
 const HELLO: &str =
-    r#""protocol":1,"name":"my-library","version":"0.0.0","language":"rust","operations":["classical"]"#;
+    r#""protocol":1,"name":"my-library","version":"0.0.0","language":"rust","files":true,"operations":["classical"]"#;
 
 /// The results by name. To serve another operation, add an arm here and its name to `HELLO`.
 /// A list, such as the `w` of `weighted`, comes as one column. A number, such as `constant`, goes as one cell.
-fn serve(operation: &str, args: &Json) -> Result<Vec<(&'static str, Matrix)>, String> {
+fn serve(operation: &str, args: &mut Args) -> Result<Vec<(&'static str, Matrix)>, String> {
     match operation {
-        "echo" => Ok(vec![("X", args.get("X").matrix())]),
-        "classical" => Ok(vec![("Y", classical(args.get("D").matrix(), args.get("k").count()?)?)]),
+        "echo" => Ok(vec![("X", args.matrix("X"))]),
+        "classical" => Ok(vec![("Y", classical(args.matrix("D"), args.count("k")?)?)]),
         other => panic!("unknown operation {}", other),
     }
 }
@@ -58,10 +59,14 @@ fn answer(operation: &str, args: &Json) -> String {
     if operation == "hello" {
         return HELLO.to_string();
     }
-    match std::panic::catch_unwind(|| serve(operation, args)) {
-        Ok(Ok(results)) => {
+    let timed = || {
+        let mut args = Args { json: args, unpacked: Instant::now() };
+        serve(operation, &mut args).map(|results| (results, args.unpacked.elapsed().as_secs_f64()))
+    };
+    match std::panic::catch_unwind(timed) {
+        Ok(Ok((results, seconds))) => {
             let members: Vec<_> = results.iter().map(|(name, m)| format!("\"{}\":{}", name, pack(m))).collect();
-            format!("\"result\":{{{}}}", members.join(","))
+            format!("\"result\":{{{}}},\"seconds\":{}", members.join(","), seconds)
         }
         Ok(Err(message)) => format!("\"refused\":{}", quoted(&message)),
         Err(panic) => {
@@ -69,6 +74,24 @@ fn answer(operation: &str, args: &Json) -> String {
             let message = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
             format!("\"crashed\":{}", quoted(&format!("panic: {}", message)))
         }
+    }
+}
+
+/// A request's arguments. The library's time counts from when the last matrix was `unpacked`.
+struct Args<'a> {
+    json: &'a Json,
+    unpacked: Instant,
+}
+
+impl Args<'_> {
+    fn matrix(&mut self, name: &str) -> Matrix {
+        let matrix = self.json.get(name).matrix();
+        self.unpacked = Instant::now();
+        matrix
+    }
+
+    fn count(&self, name: &str) -> Result<usize, String> {
+        self.json.get(name).count()
     }
 }
 
@@ -120,8 +143,12 @@ impl Json {
         text
     }
 
+    fn find(&self, key: &str) -> Option<&Json> {
+        self.items().chunks(2).find(|member| member[0].text() == key).map(|member| &member[1])
+    }
+
     fn get(&self, key: &str) -> &Json {
-        &self.items().chunks(2).find(|member| member[0].text() == key).expect(key)[1]
+        self.find(key).expect(key)
     }
 
     /// A negative count cannot be passed on as `usize`, so it is refused.
@@ -129,10 +156,13 @@ impl Json {
         self.text().parse().map_err(|_| format!("{} is not a count", self.text()))
     }
 
-    /// A list of n numbers becomes one column.
+    /// A list of n numbers becomes one column. A large array comes as its bytes in a file.
     fn matrix(&self) -> Matrix {
         let size = |axis: usize| self.get("shape").items().get(axis).map_or(1, |n| n.count().unwrap());
-        let bytes = decode(self.get("data").text());
+        let bytes = match self.find("file") {
+            Some(path) => std::fs::read(path.text()).expect("a readable file"),
+            None => decode(self.get("data").text()),
+        };
         let data = bytes.chunks(8).map(|b| f64::from_le_bytes(b.try_into().unwrap())).collect();
         Matrix { rows: size(0), columns: size(1), data }
     }

@@ -14,13 +14,14 @@ if TYPE_CHECKING:
     from mdscheck.analysis.inspection import inspect
     from mdscheck.analysis.verification import verify
     from mdscheck.results.saved import load
-    from mdscheck.running.api import run
+    from mdscheck.running.api import compare, run
 
 __version__ = VERSION
-__all__ = ["MdscheckError", "inspect", "ix", "load", "run", "verify"]
+__all__ = ["MdscheckError", "compare", "inspect", "ix", "load", "run", "verify"]
 
 _HOMES = {
     "run": "running.api",
+    "compare": "running.api",
     "load": "results.saved",
     "inspect": "analysis.inspection",
     "verify": "analysis.verification",

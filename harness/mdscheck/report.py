@@ -180,12 +180,32 @@ class Outline(msgspec.Struct, frozen=True, array_like=True):
     steps: list[int]
 
 
+class Measure(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What one call cost and gave.
+
+    ``digits`` are those of the answer itself against the exact one, whatever the target declares. It is
+    ``approximate`` if it is not exact, and the target declares that it need not be.
+    ``seconds`` is the library's call or, if the adapter reports no time, the ``round_trip``.
+    ``peak_bytes`` is the most resident memory of the target's processes, and ``idle_bytes`` the same before the
+    call. If the input had to be sent ``as_text``, the peak includes that.
+    """
+
+    digits: float | None = None
+    approximate: bool = False
+    seconds: float | None = None
+    round_trip: bool = False
+    peak_bytes: int | None = None
+    idle_bytes: int | None = None
+    as_text: bool = False
+
+
 class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     """One case on one target.
 
     ``order`` is the case's place in the suite. ``scale`` is log₂ of its scale, if it has one.
     ``sketch`` is a few numbers that tell two right answers apart. ``unchecked`` marks valid input
     whose answer failed nothing, but whose values no check could reach.
+    A large case and a user's own table have a ``measure``.
     """
 
     case: str
@@ -201,6 +221,7 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     picture: Picture | None = None
     outline: Outline | None = None
     unchecked: bool = False
+    measure: Measure | None = None
 
     def failures(self, level: Level | None = None) -> list[Check]:
         """The failed checks of this level, or of both."""
@@ -273,12 +294,23 @@ class Stale(msgspec.Struct, frozen=True):
     why: str
 
 
+class OwnTable(msgspec.Struct, frozen=True, kw_only=True):
+    """The user's table that a run took in place of the suite. ``notes`` say how its file was read."""
+
+    name: str
+    n: int
+    k: int
+    operation: str
+    digest: str
+    notes: tuple[str, ...] = ()
+
+
 class TargetReport(msgspec.Struct, frozen=True, kw_only=True):
     """One target's run. ``spec`` is how the command line named it, and ``selection`` what was run.
 
     ``verdict`` is about conformance alone. With a baseline, `passed` can hold although it is "fail".
     ``eased`` is like ``stale``, for entries that only a newer edition no longer finds. ``lost`` says
-    what the baseline covered and this run does not.
+    what the baseline covered and this run does not. A run on a ``table`` has one result.
     """
 
     name: str
@@ -295,6 +327,7 @@ class TargetReport(msgspec.Struct, frozen=True, kw_only=True):
     suite: str = ""
     selection: str = ""
     partial: bool = False
+    table: OwnTable | None = None
     shards: tuple[int, ...] = (1,)
     shard_count: int = 1
     missing_shards: tuple[int, ...] = ()
@@ -378,6 +411,11 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     requirements: list[Requirement] = []
     shows: dict[str, str] = {}
     targets: list[TargetReport]
+
+    @property
+    def table(self) -> OwnTable | None:
+        """The user's table that all the targets were run on, or None for a run on cases."""
+        return self.targets[0].table if self.targets else None
 
     @property
     def passed(self) -> bool:

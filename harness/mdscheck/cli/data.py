@@ -6,10 +6,11 @@ from typing import Any
 from mdscheck.cli.console import prepare_destinations, save, say, stages
 
 
-def _table_options(options: Namespace) -> dict[str, Any]:
+def table_options(options: Namespace) -> dict[str, Any]:
+    """The keywords that say how to read the table."""
     from mdscheck.files import Reading
 
-    raw = {"columns": options.columns, "labels": options.labels} if options.command == "inspect" else {}
+    raw = {"columns": options.columns, "labels": options.labels} if options.command != "verify" else {}
     reading = Reading(
         encoding=options.encoding, sheet=options.sheet, decimal=options.decimal, similarity=options.similarity, **raw
     )
@@ -31,7 +32,7 @@ def inspect(options: Namespace) -> int:
 
     prepare_destinations(options, _files(options.distances))
     with stages(inspection.STAGES) as progress:
-        found = inspection.inspect(options.distances, options.k, progress=progress, **_table_options(options))
+        found = inspection.inspect(options.distances, options.k, progress=progress, **table_options(options))
     save(found, options, html="datapages:inspection_html")
     if options.coordinates:
         write_map(options.coordinates, np.array(found.coordinates), found.labels)
@@ -63,7 +64,7 @@ def verify(options: Namespace) -> int:
             weights=options.weights,
             map_reading=map_reading,
             progress=progress,
-            **_table_options(options),
+            **table_options(options),
         )
     save(found, options, html="datapages:verification_html")
     say(text(found), options)

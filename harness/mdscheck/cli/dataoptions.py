@@ -12,10 +12,13 @@ def numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split(",")))
 
 
-def add_reading(parser: ArgumentParser, *, maps: bool) -> None:
-    """Add the options on what the table is and how files are read. ``maps`` says that the command reads maps."""
+def add_reading(parser: ArgumentParser, *, maps: bool, name: str = "DISTANCES") -> None:
+    """Add the options on what the table is and how files are read.
+
+    ``maps`` says that the command reads maps, and ``name`` is what its help calls the table.
+    """
     columns_of = "a map" if maps else "raw data"
-    table = parser.add_argument_group("if DISTANCES is not a table of distances")
+    table = parser.add_argument_group(f"if {name} is not a table of distances")
     metrics = "euclidean, manhattan, chebyshev, bray-curtis, jaccard or correlation"
     table.add_argument("--metric", metavar="NAME", help=f"it is raw data with a sample in each row: {metrics}")
     table.add_argument("--transpose", action="store_true", help="the raw data has a sample in each column")

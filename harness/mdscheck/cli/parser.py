@@ -29,6 +29,7 @@ _SETTINGS: dict[str, tuple[type, ...]] = {
     "timeout": (int, float),
     "jobs": (int,),
 }
+_SETTINGS_FOR_A_TABLE = ("target", "python", "operation")
 _TARGETS = """\
 TARGET is one of:
   numpy, ix, sklearn, ...           a built-in adapter; see 'mdscheck targets'
@@ -73,6 +74,10 @@ def _running(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--python", metavar="PYTHON", help="the interpreter for Python targets that name none")
     _writing(parser, *FORMATS)
     _verbose(parser)
+    own = parser.add_argument_group("on your own table")
+    own.add_argument("--table", metavar="FILE", help="judge and time one call on this table, in place of the suite")
+    own.add_argument("--axes", metavar="K", type=int, help="how many axes to ask for (default 2)")
+    add_reading(parser, maps=False, name="the --table")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -189,6 +194,9 @@ def _with_settings(options: argparse.Namespace) -> argparse.Namespace:
         # A baseline and output files belong to the configured target, and not to one named in its place.
         if options.target is not None and settings.get("target", options.target) != options.target:
             settings = {name: settings[name] for name in ("strict", "timeout", "jobs") if name in settings}
+        # The other settings are those of a gate on the suite.
+        if options.table is not None:
+            settings = {name: value for name, value in settings.items() if name in _SETTINGS_FOR_A_TABLE}
         for name, value in settings.items():
             if getattr(options, name) is None:
                 setattr(options, name, value)

@@ -2,11 +2,12 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from mdscheck.cli.console import destinations, exit_status, prepare_destinations, progress_bar, render, save, say
+from mdscheck.cli.data import table_options
 from mdscheck.errors import MdscheckError
 from mdscheck.render import terminal
-from mdscheck.report import Report
 from mdscheck.results import saved
 from mdscheck.running import api
 from mdscheck.support.output import plural, write
@@ -22,20 +23,27 @@ _RUN_OPTIONS = (
     "record",
     "jobs",
     "python",
+    "table",
+    "axes",
 )
+_READING_OPTIONS = ("metric", "transpose", "similarity", "encoding", "decimal", "sheet", "columns", "labels")
 
 
-def _run(target: str, options: Namespace) -> Report:
+def _keywords(options: Namespace) -> dict[str, Any]:
     given = {name: getattr(options, name, None) for name in _RUN_OPTIONS}
-    given["outputs"] = destinations(options)
-    with progress_bar() as progress:
-        return api.run(target, large=bool(options.large), strict=bool(options.strict), progress=progress, **given)  # type: ignore[arg-type]
+    given |= {"outputs": destinations(options), "large": bool(options.large), "strict": bool(options.strict)}
+    if options.table is not None:
+        return given | table_options(options)
+    if stray := [name for name in _READING_OPTIONS if getattr(options, name)]:
+        raise MdscheckError(f"--{stray[0]} says how to read a table, so it needs --table")
+    return given
 
 
 def _inputs(options: Namespace, targets: list[str]) -> list[str | None]:
     cases = [options.cases] if isinstance(options.cases, str) else options.cases or []
     return [
         options.baseline,
+        None if options.table == "-" else options.table,
         *map(str, cases),
         *(t.removeprefix("replay:") for t in targets if t.startswith("replay:") or _is_saved(t)),
     ]
@@ -50,7 +58,8 @@ def _is_saved(target: str) -> bool:
 def run(options: Namespace) -> int:
     """Judge one target. The exit status is 0 if it passes the gate, 1 if it fails, and 2 if too little was judged."""
     prepare_destinations(options, _inputs(options, [options.target]))
-    report = _run(options.target, options)
+    with progress_bar() as progress:
+        report = api.run(options.target, progress=progress, **_keywords(options))
     save(report, options)
     say(terminal.text(report, verbose=options.verbose), options)
     if options.update_baseline:
@@ -62,15 +71,15 @@ def compare(options: Namespace) -> int:
     """Judge several targets side by side. The exit status is 0, whatever their verdicts."""
     from mdscheck.render.comparison import text
 
-    if options.update_baseline:
-        raise MdscheckError("a baseline belongs to one target: update it with 'mdscheck run'")
     prepare_destinations(options, _inputs(options, options.targets))
-    stored = {target: saved.merge([saved.load(target)]) for target in options.targets if _is_saved(target)}
-    report = saved.side_by_side([stored.get(target) or _run(target, options) for target in options.targets])
-    if len(report.targets) < 2:
-        raise MdscheckError("compare needs two or more targets")
+    targets = [saved.merge([saved.load(target)]) if _is_saved(target) else target for target in options.targets]
+    with progress_bar() as progress:
+        report = api.compare(targets, progress=progress, **_keywords(options))
     save(report, options)
-    say(f"{text(report)}\n{terminal.text(report, verbose=True)}" if options.verbose else text(report), options)
+    if report.table:
+        say(terminal.text(report, verbose=options.verbose), options)
+    else:
+        say(f"{text(report)}\n{terminal.text(report, verbose=True)}" if options.verbose else text(report), options)
     return 0
 
 

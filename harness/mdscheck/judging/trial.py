@@ -54,6 +54,12 @@ class Trial:
         return reply
 
     @property
+    def calls(self) -> list[tuple[str, str, Reply]]:
+        """Each request's key and origin with its reply, as a recording holds them."""
+        asked = zip(self.plan.requests, self.replies, strict=False)
+        return [(request.key(), request.origin, reply) for request, reply in asked]
+
+    @property
     def checks_values(self) -> bool:
         """Whether a MUST fails, or the answer was really held to its values. A refusal must be what a rule asks for."""
         return failed(self.rulings) or any(one.rule.on_values and one.status != "skip" for one in self.rulings)

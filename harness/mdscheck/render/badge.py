@@ -35,7 +35,7 @@ def badge(report: Report) -> str:
 
 def _message(report: Report, tone: str) -> str:
     if len(report.targets) > 1:
-        return f"{words.conforming(report)} conform"
+        return f"{words.conforming(report)} conform{' on one table' if report.table else ''}"
     target = report.targets[0]
     if tone == "fail" and target.baseline is not None:
         if any(target.unaccepted()):

@@ -1,15 +1,12 @@
 """The terminal report of ``mdscheck compare``."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 
-from mdscheck.render import words
+from mdscheck.render import layout, measured_text, words
+from mdscheck.render.layout import WIDTH, shortened, wrapped
 from mdscheck.report import VERDICT_WORDS, Report
 from mdscheck.results.comparison import Block, Cell, Comparison, Profile, compare
 from mdscheck.support.output import one_line, plural
-
-_WIDTH = 100
-"""The columns that every terminal report fits in."""
 
 _TITLE_WIDTH = 28
 """The first column of an operation's table, fixed so that the tables line up."""
@@ -32,9 +29,6 @@ _LABEL_WIDTH = 24
 _LEAST_LABEL_WIDTH = 8
 """However little room is left, a shortened label keeps a few letters from each end."""
 
-_PARAGRAPH = 1000
-"""A paragraph may quote a target, so it is cut at about ten lines."""
-
 _DISPUTES = 6
 """Each takes four lines or more, so the rest are left to the HTML and Markdown reports."""
 
@@ -48,45 +42,24 @@ _LEGEND = (
 
 def text(report: Report) -> str:
     """A report of several targets as text: the verdicts, the requirements that some fail, and who is right."""
+    if report.table:
+        return measured_text.on_table(report.table, report)
     comparison = compare(report)
     shown = [block for block in comparison.blocks if len(block.columns) > 1] or comparison.blocks
     if len(comparison.standings) > _FEW:
         shown = shown[:1]
     blocks = [
-        [one_line(words.headline(report), _WIDTH)],
+        [one_line(words.headline(report), WIDTH)],
         _verdicts(comparison),
+        measured_text.against_size(comparison.growth),
         *(lines for block in shown for lines in _matrices(comparison, block)),
         _in_brief(comparison, [block for block in comparison.blocks if block not in shown]),
-        _wrapped(_LEGEND),
+        wrapped(_LEGEND),
         _conventions(comparison),
         _disputes(comparison),
         _variations(comparison),
     ]
     return "\n\n".join(joined for block in blocks if (joined := "\n".join(block))) + "\n"
-
-
-def _wrapped(paragraph: str, lead: str = "") -> list[str]:
-    return textwrap.wrap(
-        one_line(paragraph, _PARAGRAPH),
-        _WIDTH,
-        initial_indent=lead,
-        subsequent_indent=" " * len(lead),
-        break_on_hyphens=False,
-    )
-
-
-def _table(rows: Sequence[Sequence[str]], aligns: str, gap: int = 2) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        (" " * gap).join(f"{cell:{a}{w}}" for cell, a, w in zip(row, aligns, widths, strict=True)).rstrip()
-        for row in rows
-    ]
-
-
-def _shortened(label: str, width: int) -> str:
-    """The end is kept, since that is where versions and places differ."""
-    half = width // 2
-    return label if len(label) <= width else f"{label[: width - half - 1]}…{label[-half:]}"
 
 
 def _verdicts(comparison: Comparison) -> Iterator[str]:
@@ -111,14 +84,14 @@ def _verdicts(comparison: Comparison) -> Iterator[str]:
             [f"judged {words.scope(target)}", words.everyday(standing.tally), words.gate(target), words.shards(target)],
         )
         notes.append(f"{standing.label}: {'; '.join(facts)}.")
-    room = _WIDTH - max(map(len, _table([[row[0], "", *row[2:]] for row in rows], "><<>>><>")))
-    yield from _table(
-        [[row[0], _shortened(row[1], max(room, _LEAST_LABEL_WIDTH)), *row[2:]] for row in rows], "><<>>><>"
+    room = WIDTH - max(map(len, layout.table([[row[0], "", *row[2:]] for row in rows], "><<>>><>")))
+    yield from layout.table(
+        [[row[0], shortened(row[1], max(room, _LEAST_LABEL_WIDTH)), *row[2:]] for row in rows], "><<>>><>"
     )
     yield ""
-    yield from _wrapped(f"MUST and SHOULD: failing cases. {words.MEASURES}")
+    yield from wrapped(f"MUST and SHOULD: failing cases. {words.MEASURES}")
     for note in words.range_notes(comparison.standings) + notes:
-        yield from _wrapped(note)
+        yield from wrapped(note)
 
 
 def _cell(cell: Cell) -> str:
@@ -156,14 +129,14 @@ def _matrices(comparison: Comparison, block: Block) -> Iterator[list[str]]:
     def table(heads: Sequence[str], part: slice, gap: int) -> list[str]:
         headed = [[head, *column] for head, column in zip(heads, columns, strict=True)][part]
         rows = zip([f"{title:{_TITLE_WIDTH}}" for title in titles], *headed, strict=True)
-        return _table(list(rows), "<" + ">" * len(headed), gap)
+        return layout.table(list(rows), "<" + ">" * len(headed), gap)
 
     named = table([standing.label for standing in standings], slice(None), 2)
-    if max(map(len, named)) <= _WIDTH:
+    if max(map(len, named)) <= WIDTH:
         yield named
         return
     numbers = [f"#{i + 1}".rjust(_NUMBER_WIDTH) for i in block.columns]
-    step = (_WIDTH - _TITLE_WIDTH) // (1 + max(len(cell) for column in [numbers, *columns] for cell in column))
+    step = (WIDTH - _TITLE_WIDTH) // (1 + max(len(cell) for column in [numbers, *columns] for cell in column))
     for start in range(0, len(columns), step):
         yield table(numbers, slice(start, start + step), 1)
 
@@ -180,14 +153,14 @@ def _in_brief(comparison: Comparison, blocks: Sequence[Block]) -> Iterator[str]:
             else:
                 clean.append(label)
         parts = [f"{', '.join(clean)}: no failure", *failing] if clean else failing
-        yield from _wrapped("; ".join(parts), f"{one_line(block.operation, _TITLE_WIDTH):{_OPERATION_WIDTH}} ")
+        yield from wrapped("; ".join(parts), f"{one_line(block.operation, _TITLE_WIDTH):{_OPERATION_WIDTH}} ")
 
 
 def _conventions(comparison: Comparison) -> Iterator[str]:
     yield "Declared conventions"
     width = min(_LABEL_WIDTH, max(len(standing.label) for standing in comparison.standings))
     for standing in comparison.standings:
-        yield from _wrapped(words.conventions(standing), f"  {_shortened(standing.label, width):{width}}  ")
+        yield from wrapped(words.conventions(standing), f"  {shortened(standing.label, width):{width}}  ")
 
 
 def _disputes(comparison: Comparison) -> Iterator[str]:
@@ -199,10 +172,10 @@ def _disputes(comparison: Comparison) -> Iterator[str]:
         return
     yield "Where one is wrong and another right"
     for dispute in comparison.disputes[:_DISPUTES]:
-        yield from _wrapped(f"{dispute.operation}: {dispute.title} ({plural(dispute.count, 'case')})", "  ")
-        yield from _wrapped(words.wrong(dispute), "    wrong     ")
-        yield from _wrapped(words.right(dispute), "    right     ")
-        yield from _wrapped(dispute.example, "    smallest  ")
+        yield from wrapped(f"{dispute.operation}: {dispute.title} ({plural(dispute.count, 'case')})", "  ")
+        yield from wrapped(words.wrong(dispute), "    wrong     ")
+        yield from wrapped(words.right(dispute), "    right     ")
+        yield from wrapped(dispute.example, "    smallest  ")
     if rest := comparison.disputes[_DISPUTES:]:
         cases = plural(max(dispute.count for dispute in rest), "case")
         yield f"  And {plural(len(rest), 'cause')} of at most {cases}; --html and --markdown list them."
@@ -213,12 +186,12 @@ def _variations(comparison: Comparison) -> Iterator[str]:
         yield "Where they differ and both are right"
     for variation in comparison.variations:
         example = f"{' and '.join(variation.pair)} on {variation.example}"
-        yield from _wrapped(f"{variation.reason} ({plural(variation.count, 'case')}), as {example}", "  ")
-        yield from _wrapped(variation.why, "    ")
+        yield from wrapped(f"{variation.reason} ({plural(variation.count, 'case')}), as {example}", "  ")
+        yield from wrapped(variation.why, "    ")
     if len(comparison.standings) > _FEW and comparison.splits:
         named = ", ".join(f"{split.operation} {split.convention}" for split in comparison.splits)
-        yield from _wrapped(f"conventions, as declared above: {named}", "  ")
+        yield from wrapped(f"conventions, as declared above: {named}", "  ")
         return
     for split in comparison.splits:
         yield f"  a convention: {one_line(split.operation, _TITLE_WIDTH)} {split.convention}"
-        yield from _wrapped(words.camps(split), "    ")
+        yield from wrapped(words.camps(split), "    ")

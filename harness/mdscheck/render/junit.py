@@ -2,8 +2,11 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+import msgspec
+
 from mdscheck.render import words
 from mdscheck.report import Check, Finding, Report, Result, Severity, TargetReport
+from mdscheck.results.answers import grade
 from mdscheck.results.comparison import labels
 from mdscheck.results.tally import Tally
 from mdscheck.support.output import one_line, printable
@@ -39,6 +42,9 @@ def _suite(root: Element, label: str, target: TargetReport) -> None:
     facts |= {
         f"conventions.{operation}": words.declared(declared) for operation, declared in target.conventions.items()
     }
+    if target.table and (measure := target.results[0].measure):
+        facts |= {"table": target.table.name, "answer": grade(target.results[0])}
+        facts |= {name: str(value) for name, value in msgspec.to_builtins(measure).items()}
     for name, value in facts.items():
         if value:
             _add(properties, "property", name=name, value=value)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from mdscheck.render import words
+from mdscheck.render import measures, tablewords, words
 from mdscheck.render.questions import arising
-from mdscheck.report import Finding, Report
+from mdscheck.report import Finding, OwnTable, Report
 from mdscheck.results.comparison import Cell, Comparison, Standing, compare, standings
 from mdscheck.support.output import one_line, plural, printable
 
@@ -148,13 +148,35 @@ def _folded(summary: str, body: str) -> str:
 def markdown(report: Report) -> str:
     """The whole report as a page, the verdict first. Whatever would pass `MAX_BYTES` is left out, from the end."""
     kept, room = [], MAX_BYTES - _CLOSING_BYTES
-    for block in filter(None, _blocks(report, compare(report))):
+    for block in filter(None, _on_table(report.table, report) if report.table else _blocks(report, compare(report))):
         room -= len(block.encode()) + 2
         if room < 0:
             kept.append("The rest does not fit a job summary. The HTML and JSON reports have it.")
             break
         kept.append(block)
     return "\n\n".join(kept) + "\n"
+
+
+def _on_table(own: OwnTable, report: Report) -> Iterator[str]:
+    lines = tablewords.lines(report)
+    yield f"# {escape(tablewords.headline(own, lines))}"
+    yield escape(tablewords.about(own, report), _FOOTNOTES)
+    rows = ([line.cells[0], f"{MARKS[line.tone]} {line.cells[1]}", *line.cells[2:]] for line in lines)
+    yield table(tablewords.HEAD, rows, tablewords.ALIGNS)
+    yield " ".join(map(escape, tablewords.footnotes(lines)))
+    for line in lines:
+        yield f"## {escape(line.label)}"
+        yield "\n".join(f"- {remark.kind}: {escape(remark.text, _FOOTNOTES)}" for remark in line.remarks)
+        yield escape("; ".join(filter(None, [words.libraries(line.target), line.target.provenance])))
+    yield f"Made by mdscheck {escape(report.mdscheck_version)}."
+
+
+def _growth(comparison: Comparison) -> Iterator[str]:
+    if comparison.growth:
+        yield f"## {measures.GROWTH}"
+        for head, *rows in map(measures.growth_rows, comparison.growth):
+            yield table(head, rows, "<" + ">" * (len(head) - 1))
+        yield escape(measures.growth_notes(comparison.growth), _FOOTNOTES)
 
 
 def _blocks(report: Report, comparison: Comparison) -> Iterator[str]:
@@ -169,6 +191,7 @@ def _blocks(report: Report, comparison: Comparison) -> Iterator[str]:
         yield _headline_table(ranked, time=True)
     for standing in ranked:
         yield from _changes(standing, "" if alone else f"{escape(standing.label)}: ")
+    yield from _growth(comparison)
     if alone:
         yield from _findings(ranked[0], "## Findings")
     else:

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import Any
 
-from mdscheck.render import words
-from mdscheck.report import Finding, Outline, Picture, Report, Result, TargetReport
+from mdscheck.render import measures, words
+from mdscheck.report import Finding, Measure, Outline, Picture, Report, Result, TargetReport
 from mdscheck.results.comparison import Comparison, Standing
+from mdscheck.results.growth import Series
 from mdscheck.results.tally import outcome
 from mdscheck.support.output import printable
 
@@ -40,6 +41,28 @@ def of_report(report: Report, comparison: Comparison) -> dict[str, Any]:
         "pool": [printable(value) if isinstance(value, str) else value for value in pool],
         "shows": {printable(entry): printable(text) for entry, text in report.shows.items()},
         "targets": targets,
+        "growth": [
+            _series(series, [standing.label for standing in comparison.standings]) for series in comparison.growth
+        ],
+    }
+
+
+def _series(series: Series, labels: list[str]) -> dict[str, Any]:
+    curves = [
+        {"target": labels.index(label), "points": [_point(own[n]) for n in sorted(own)]}
+        for label, own in series.results.items()
+    ]
+    return {"sizes": series.sizes, "curves": curves}
+
+
+def _point(result: Result) -> dict[str, Any]:
+    measure, fails = result.measure or Measure(), bool(result.failures("MUST"))
+    return {
+        "n": result.n,
+        "seconds": measure.seconds,
+        "digits": measure.digits,
+        "fails": fails,
+        "text": measures.cell(result),
     }
 
 

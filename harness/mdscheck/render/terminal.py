@@ -4,12 +4,13 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mdscheck.render import words
+from mdscheck.render import measured_text, words
+from mdscheck.render.layout import WIDTH
 from mdscheck.report import Finding, Report, TargetReport
 from mdscheck.results.comparison import Standing, standings
+from mdscheck.results.growth import growth
 from mdscheck.support.output import one_line, plural, printable
 
-WIDTH = 100
 _INDENT = " " * 8
 # How much of a list is shown: stale entries, reasons for skipping, and further documented cases.
 _LISTED = 10
@@ -31,6 +32,8 @@ def field(label: str, value: str, *, wrap: bool = True, indent: str = _INDENT) -
 
 def text(report: Report, *, verbose: bool = False) -> str:
     """Every target's verdict and findings. ``verbose`` adds each failing case, and reproducers."""
+    if report.table:
+        return measured_text.on_table(report.table, report, verbose=verbose)
     return "\n\n".join("\n".join(_target(standing, verbose=verbose)) for standing in standings(report)) + "\n"
 
 
@@ -44,6 +47,9 @@ def _target(standing: Standing, *, verbose: bool) -> Iterator[str]:
     target = standing.target
     yield f"{one_line(target.title)}   {words.verdict(target)}"
     yield from _summary(standing)
+    if series := growth({standing.label: target}):
+        yield ""
+        yield from measured_text.against_size(series)
     if target.baseline is not None:
         yield ""
         yield f"baseline {one_line(target.baseline)}: {_GATE_WORDS[target.gate]}"

@@ -69,6 +69,8 @@ def tone(target: TargetReport) -> Tone:
 
 def scope(target: TargetReport) -> str:
     """What a verdict speaks for, as in "for n ≤ 40". It holds no text from the target."""
+    if target.table:
+        return "on one table"
     used = {result.operation for result in target.results}
     declared = {key for name, conventions in target.conventions.items() if name in used for key in conventions}
     parts = [f"for n ≤ {Tally.of(target).largest_n:,}"]
@@ -96,6 +98,8 @@ def shortfall(target: TargetReport) -> str:
     if target.missing_shards:
         absent = ", ".join(map(str, target.missing_shards[:_LISTED_SHARDS]))
         return f"{target.title} has no verdict: of {target.shard_count} shards, {absent} missing"
+    if target.table:
+        return f"{target.title} has no verdict on this table: {target.results[0].excuse}"
     counts = Tally.of(target)
     why = "".join(f"; {reason}" for reason, _ in counts.skipped.most_common(1))
     if not counts.judged:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from mdscheck.report import Declared, Report, Requirement, Result, Status, TargetReport
 from mdscheck.results.disagreements import Dispute, Split, Variation, disputes, splits, variations
+from mdscheck.results.growth import Series, growth
 from mdscheck.results.scaling import WorkingRange, is_wrong, working_range
 from mdscheck.results.tally import Tally
 from mdscheck.support.output import one_line
@@ -104,13 +105,14 @@ class Comparison:
     disputes: tuple[Dispute, ...]
     variations: tuple[Variation, ...]
     splits: tuple[Split, ...]
+    growth: tuple[Series, ...]
 
 
 def compare(report: Report) -> Comparison:
     """Everything that the formats show of a report's targets side by side."""
     ranked = standings(report)
     named = {standing.label: standing.target for standing in ranked}
-    return Comparison(ranked, _blocks(report, ranked), disputes(named), variations(named), splits(named))
+    return Comparison(ranked, _blocks(report, ranked), disputes(named), variations(named), splits(named), growth(named))
 
 
 def labels(targets: Sequence[TargetReport]) -> list[str]:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from mdscheck.errors import MdscheckError
 from mdscheck.report import Check, Reason, Report, Severity, TargetReport
+from mdscheck.results.saved import check_comparable
 
 Change = tuple[str, Check]
 """A case, and the check that fails on one side only, or worse on the newer side."""
@@ -40,6 +41,7 @@ class Difference:
 
 def diff(old: Report, new: Report) -> list[Difference]:
     """One difference for each target of both reports. They are paired by name, unless each report has just one."""
+    check_comparable([old.table, new.table])
     if len(old.targets) == len(new.targets) == 1:
         return [_difference(old.targets[0], new.targets[0])]
     waiting = list(old.targets)

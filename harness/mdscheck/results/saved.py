@@ -1,7 +1,7 @@
 """Saved reports: reading them, and merging the shards of a run."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -11,6 +11,7 @@ from mdscheck.errors import MdscheckError
 from mdscheck.report import (
     SCHEMA_VERSION,
     Finding,
+    OwnTable,
     Report,
     Result,
     TargetReport,
@@ -45,11 +46,26 @@ def load(path: str | Path) -> Report:
         raise MdscheckError(f"{path}: the report has no targets")
     if any(not 1 <= target.shard_count <= MAX_SHARDS for target in report.targets):
         raise MdscheckError(f"{path}: a run has from 1 to {MAX_SHARDS:,} shards")
+    if any(target.table and (len(target.results) != 1 or target.shard_count != 1) for target in report.targets):
+        raise MdscheckError(f"{path}: a run on a table has one result and no shards")
+    check_comparable(target.table for target in report.targets)
     return report
+
+
+def check_comparable(tables: Iterable[OwnTable | None]) -> None:
+    """Raise an error unless these runs were all on cases, or all asked the same of one table."""
+    runs = {table and (table.digest, table.operation, table.k): table for table in tables}
+    if len(runs) > 1:
+        first, second, *_ = (
+            f"{table.name} ({table.operation}, k = {table.k}, digest {table.digest})" if table else "cases"
+            for table in runs.values()
+        )
+        raise MdscheckError(f"the runs cannot be compared: one is on {first}, and another on {second}")
 
 
 def side_by_side(reports: Sequence[Report]) -> Report:
     """One report that holds all the targets."""
+    check_comparable(report.table for report in reports)
     requirements = {requirement.id: requirement for report in reports for requirement in report.requirements}
     return replace(
         reports[0],

@@ -1,23 +1,21 @@
 """Runs as calls from Python. The command line is a thin layer over these."""
 
-import time
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from msgspec.structs import replace
-
+from mdscheck.cases.format import Metric
 from mdscheck.errors import MdscheckError
-from mdscheck.judging.examiner import find_target
-from mdscheck.judging.selection import Paths, Suite, in_shard, parse_shard
-from mdscheck.judging.trial import Trial
-from mdscheck.operations import requirements
-from mdscheck.report import Report, Requirement, TargetReport
-from mdscheck.running.baseline import file, gate
-from mdscheck.running.baseline.update import update
-from mdscheck.running.runner import Progress, started
-from mdscheck.support import version
-from mdscheck.support.destinations import Destinations, check_destinations
-from mdscheck.support.output import write
-from mdscheck.targets.replay import Call, recording
+from mdscheck.judging.selection import Paths
+from mdscheck.report import Report
+from mdscheck.results.saved import check_comparable, side_by_side
+from mdscheck.running.on_cases import run_on_cases
+from mdscheck.running.options import Options
+from mdscheck.running.runner import Progress
+from mdscheck.support.destinations import Destinations
+
+if TYPE_CHECKING:
+    from mdscheck.files import Reading, Source
 
 
 def run(
@@ -35,51 +33,66 @@ def run(
     record: str | Path | None = None,
     jobs: int | None = None,
     python: str | None = None,
+    table: "Source | None" = None,
+    axes: int | None = None,
+    metric: Metric | None = None,
+    transpose: bool = False,
+    reading: "Reading | None" = None,
     progress: Progress | None = None,
     outputs: Destinations | None = None,
 ) -> Report:
     """Judge a target: a name as on the command line, a function, or an object with a method per operation.
 
-    The options are those of ``mdscheck run``. ``outputs`` are files that the caller means to write, and
+    The options are those of ``mdscheck run``. ``table`` is a path, an array or a DataFrame to run in place of
+    the suite, and is read as `mdscheck.inspect` reads it. ``outputs`` are files that the caller means to write, and
     that must not be among those that the run reads. Raises `MdscheckError` if the run cannot be made.
     """
-    if jobs is not None and jobs < 1:
-        raise MdscheckError(f"jobs must be at least 1, not {jobs!r}")
-    if update_baseline and baseline is None:
-        raise MdscheckError("updating the baseline needs a baseline file: give --baseline")
-    part, suite = parse_shard(shard), Suite.select(cases, operation, pattern, large=large)
-    known = file.read(Path(baseline), suite, must_exist=not update_baseline) if baseline else None
-    calls: dict[str, list[Call]] = {}
-
-    def keep(trial: Trial) -> None:
-        asked = zip(trial.plan.requests, trial.replies, strict=False)
-        calls[trial.plan.id] = [(request.key(), request.origin, reply) for request, reply in asked]
-
-    began = time.perf_counter()
-    with find_target(target, operation, timeout, python) as found:
-        check_destinations({"record": record, **(outputs or {})}, [baseline, *suite.files, *found.files])
-        with started(found, suite, jobs) as runner, runner.one_thread():
-            chosen = [case for case in runner.served if in_shard(case.id, part)]
-            outcomes = runner.judge(chosen, progress=progress, observe=keep if record else None)
-            if record:
-                write(
-                    record, recording(runner.hello, (call for one in chosen for call in calls[one.id]), found.edition)
-                )
-            outcome = replace(runner.report(outcomes, strict=strict), shards=part[:1], shard_count=part[1]).concluded()
-            if known is not None:
-                known = update(known.path, runner, outcome) if update_baseline else known
-                outcome = gate.applied(known, runner, outcomes, outcome)
-    outcome = replace(outcome, seconds=round(time.perf_counter() - began, 3))
-    return _with_texts(outcome, suite)
-
-
-def _with_texts(target: TargetReport, suite: Suite) -> Report:
-    """A report that carries the texts of the requirements and entries that its results cite."""
-    cited = {check.requirement for result in target.results for check in result.checks}
-    ran = {result.case for result in target.results}
-    return Report(
-        mdscheck_version=version.VERSION,
-        requirements=[Requirement(id, rule.level, rule.text) for id, rule in requirements().items() if id in cited],
-        shows={case.entry.id: case.entry.shows for case in suite.chosen if case.id in ran and case.entry.shows},
-        targets=[target],
+    options = Options(
+        operation=operation,
+        cases=cases,
+        pattern=pattern,
+        large=large,
+        strict=strict,
+        timeout=timeout,
+        baseline=baseline,
+        update_baseline=update_baseline,
+        shard=shard,
+        record=record,
+        jobs=jobs,
+        python=python,
+        table=table,
+        axes=axes,
+        metric=metric,
+        transpose=transpose,
+        reading=reading,
+        progress=progress,
+        outputs=outputs,
     )
+    (report,) = _reports([target], options, [])
+    return report
+
+
+def compare(targets: Sequence[object], **options: Any) -> Report:
+    """Judge targets one after another, with the options of `run`. A `Report` among them is taken as it is."""
+    if isinstance(targets, str):
+        raise MdscheckError(f"give the targets as a list, as in [{targets!r}, 'numpy']")
+    given = Options(**options)
+    if given.update_baseline or given.record:
+        raise MdscheckError("a baseline or a recording belongs to one target: write it with 'mdscheck run'")
+    saved = [target for target in targets if isinstance(target, Report)]
+    live = [target for target in targets if not isinstance(target, Report)]
+    if len(live) + sum(len(report.targets) for report in saved) < 2:
+        raise MdscheckError("compare needs two or more targets")
+    made = iter(_reports(live, given, saved))
+    return side_by_side([target if isinstance(target, Report) else next(made) for target in targets])
+
+
+def _reports(targets: Sequence[object], options: Options, saved: Sequence[Report]) -> list[Report]:
+    """One for each target. They are to stand beside the ``saved`` ones, which is checked before any call."""
+    if options.table is not None:
+        from mdscheck.running.on_table import run_on_table  # the readers load only when they are needed
+
+        return run_on_table(targets, options.table, options, saved)
+    if targets:
+        check_comparable([None, *(report.table for report in saved)])
+    return [run_on_cases(target, options) for target in targets]

@@ -1,6 +1,7 @@
 """Running cases on a target, with one process on each core, and gathering the report."""
 
 import contextlib
+import dataclasses
 import math
 import os
 import threading
@@ -21,10 +22,13 @@ from mdscheck.judging.plan import Plan
 from mdscheck.judging.selection import Suite
 from mdscheck.judging.trial import Trial
 from mdscheck.judging.turns import Turns
+from mdscheck.operations import requirements
 from mdscheck.operations.rules import ANSWERS
 from mdscheck.operations.rulings import skipped
 from mdscheck.protocol.messages import Answer
-from mdscheck.report import Reason, TargetReport
+from mdscheck.report import Reason, Report, Requirement, TargetReport
+from mdscheck.running.measuring import measure
+from mdscheck.support import version
 from mdscheck.targets.resolve import Target
 
 Progress = Callable[[str, int, int], None]
@@ -96,7 +100,7 @@ class Runner:
                         return
                     case = take()
                 trial = self._trial(examiner, case)
-                outcomes[case.id] = Outcome.of(trial, self._order[case.id])
+                outcomes[case.id] = self._outcome(case, trial, examiner)
                 if observe:
                     observe(trial)
                 if progress:
@@ -110,6 +114,13 @@ class Runner:
             with turn:
                 waiting.clear()
         return [outcomes[case.id] for case in cases]
+
+    def _outcome(self, case: AnyCase, trial: Trial, examiner: Examiner) -> Outcome:
+        outcome = Outcome.of(trial, self._order[case.id])
+        if not case.large or len(trial.replies) != 1 or trial.problem.defect:
+            return outcome
+        measured = msgspec.structs.replace(outcome.result, measure=measure(trial, examiner.session))
+        return dataclasses.replace(outcome, result=measured)
 
     def _trial(self, examiner: Examiner, case: AnyCase) -> Trial:
         plan, operation = Plan.of(case, examiner.conventions[case.operation]), case.operation
@@ -129,29 +140,49 @@ class Runner:
 
     def report(self, outcomes: Sequence[Outcome], *, strict: bool = False, diagnose: bool = True) -> TargetReport:
         """The report on these outcomes. Without ``diagnose`` it has no findings, and its checks have no causes."""
-        hello, examiner = self.hello, self.examiner
+        examiner = self.examiner
         results, findings = [outcome.result for outcome in outcomes], None
         if diagnose:
             spec, paths = self._target.spec, self.suite.paths
             results, findings = explained(outcomes, examiner.session, spec, paths, ask=not self.abandoned)
-        return TargetReport(
-            name=hello.name,
-            verdict="incomplete",
-            spec=self._target.spec,
-            fingerprint=hello.fingerprint,
-            version=hello.version,
-            libraries=hello.libraries,
-            language=hello.language,
-            provenance=hello.provenance,
-            conventions=msgspec.to_builtins(examiner.conventions),
+        return msgspec.structs.replace(
+            blank_report(self._target, examiner),
             strict=strict,
-            edition=self._target.edition,
             partial=self.suite.partial,
             suite=self._digests[0],
             selection=self._digests[1],
             findings=findings or [],
             results=results,
         ).concluded()
+
+
+def with_texts(target: TargetReport, shows: dict[str, str]) -> Report:
+    """A report of one target that carries the texts of the requirements that its results cite."""
+    cited = {check.requirement for result in target.results for check in result.checks}
+    return Report(
+        mdscheck_version=version.VERSION,
+        requirements=[Requirement(id, rule.level, rule.text) for id, rule in requirements().items() if id in cited],
+        shows=shows,
+        targets=[target],
+    )
+
+
+def blank_report(target: Target, examiner: Examiner) -> TargetReport:
+    """A report that says what the target is, and has no results yet."""
+    hello = examiner.hello
+    return TargetReport(
+        name=hello.name,
+        verdict="incomplete",
+        spec=target.spec,
+        fingerprint=hello.fingerprint,
+        version=hello.version,
+        libraries=hello.libraries,
+        language=hello.language,
+        provenance=hello.provenance,
+        conventions=msgspec.to_builtins(examiner.conventions),
+        edition=target.edition,
+        results=[],
+    )
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from mdscheck.report import Measure, Result
 from mdscheck.results.growth import Series
 
-DIGITS = "Digits: how many of the map's are correct, against the exact answer. A double holds about 16."
+DIGITS = "Digits: the map's correct digits, against the exact answer. About 15 is full accuracy."
 TIME = (
     "Time: one call of the library, without starting it or sending the input, "
     "and with one BLAS thread unless the environment sets more."
@@ -15,7 +15,7 @@ MEMORY = (
     "table. Idle is the part that they held before the table came."
 )
 GROWTH = "Time and correct digits against n"
-_MARKS = "~ marks an approximation that the target declares, and ✗ a failed MUST."
+_MARKS = "A cell gives the time and then the digits. ~ marks a declared approximation, and ✗ a failed MUST."
 _ROUND_TRIP = "≤ before a time: the adapter reports none, so this includes sending the input."
 _AS_TEXT = "≤ before a peak: the adapter takes no files, so this includes the table as text."
 
@@ -76,4 +76,4 @@ def growth_rows(series: Series) -> list[list[str]]:
 def growth_notes(all_series: Iterable[Series]) -> str:
     """What the figures of these series mean."""
     results = (result for series in all_series for own in series.results.values() for result in own.values())
-    return " ".join([TIME, DIGITS, _MARKS, *caveats(result.measure for result in results)])
+    return " ".join([_MARKS, TIME, DIGITS, *caveats(result.measure for result in results)])

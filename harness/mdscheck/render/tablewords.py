@@ -66,8 +66,13 @@ def headline(table: OwnTable, found: list[Line]) -> str:
     name = one_line(table.name, _NAME_WIDTH)
     if len(found) == 1:
         return f"{found[0].cells[0]} on {name}: {found[0].grade}"
+    return f"On {name}: {tally(found)}"
+
+
+def tally(found: list[Line]) -> str:
+    """How many targets have each grade."""
     counts = Counter(line.grade for line in found)
-    return f"On {name}: " + "; ".join(f"{counts[one]} {one}" for one in Grade if counts[one])
+    return "; ".join(f"{counts[one]} {one}" for one in Grade if counts[one])
 
 
 def about(table: OwnTable, report: Report) -> str:
@@ -85,14 +90,15 @@ def footnotes(found: list[Line]) -> list[str]:
 
 
 def _remarks(target: TargetReport, result: Result) -> Iterator[Remark]:
-    if result.measure and result.measure.approximate and not result.failures("MUST"):
+    if result.measure and result.measure.approximate:
         conventions = target.conventions.get(result.operation, {})
         said = declared({key: value for key, value in conventions.items() if key in _APPROXIMATIONS})
-        bound = (
-            "and keeps within it."
-            if result.judged
-            else "whose bound is too wide on this table to pass or fail it. Go by its digits."
-        )
+        if result.failures("MUST"):
+            bound = "which does not excuse this answer."
+        elif result.judged:
+            bound = "and keeps within it."
+        else:
+            bound = "whose bound is too wide on this table to pass or fail it. Go by its digits."
         yield Remark("note", f"It declares an approximation ({said}), {bound}")
     elif not result.judged:
         refusal = next((check.detail for check in result.checks if check.reason is Reason.REFUSED), None)

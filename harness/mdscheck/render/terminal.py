@@ -77,7 +77,7 @@ def _summary(standing: Standing) -> Iterator[str]:
     rated = [check for check in checks if check.ratio and check.limit and check.limit > 1]
     if rated and not standing.tally.must:
         worst = max(rated, key=lambda check: (check.ratio or 0) / (check.limit or 1))
-        yield f"closest to a limit: {worst.requirement}, ratio {worst.ratio:g} of {worst.limit:g}"
+        yield f"closest to a limit: {one_line(worst.requirement)}, ratio {worst.ratio:g} of {worst.limit:g}"
     users = defaultdict(list)
     for profile in standing.profiles.values():
         if profile.conventions:

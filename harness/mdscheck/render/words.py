@@ -99,7 +99,10 @@ def shortfall(target: TargetReport) -> str:
         absent = ", ".join(map(str, target.missing_shards[:_LISTED_SHARDS]))
         return f"{target.title} has no verdict: of {target.shard_count} shards, {absent} missing"
     if target.table:
-        return f"{target.title} has no verdict on this table: {target.results[0].excuse}"
+        (result,) = target.results
+        approximate = result.measure and result.measure.approximate
+        why = "the approximation that it declares is too wide to pass or fail" if approximate else result.excuse
+        return f"{target.title} has no verdict on this table: {why}"
     counts = Tally.of(target)
     why = "".join(f"; {reason}" for reason, _ in counts.skipped.most_common(1))
     if not counts.judged:

@@ -32,15 +32,16 @@ def measure(trial: Trial, session: Session) -> Measure:
     on_values = [ruling for ruling in rulings if ruling.rule.on_values]
     seconds, round_trip = _time(answer, trial.seconds, session)
     return Measure(
-        digits=_fewest_digits(on_values),
+        digits=digits_on_values(rulings),
         approximate=exact is not problem and (failed(on_values) or (failed(rulings) and not failed(trial.rulings))),
         seconds=seconds,
         round_trip=round_trip,
     )
 
 
-def _fewest_digits(rulings: Sequence[Ruling]) -> float | None:
-    return min((ruling.digits for ruling in rulings if ruling.digits is not None), default=None)
+def digits_on_values(rulings: Sequence[Ruling]) -> float | None:
+    """The fewest correct digits in the answer itself, apart from what is reported beside it."""
+    return min((one.digits for one in rulings if one.rule.on_values and one.digits is not None), default=None)
 
 
 def _time(answer: Answer, waited: float, session: Session) -> tuple[float | None, bool]:

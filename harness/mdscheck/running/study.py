@@ -6,12 +6,11 @@ from pathlib import PurePath
 
 import msgspec
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from mdscheck.analysis.features import table_of
 from mdscheck.cases.case import MAX_POINTS
 from mdscheck.cases.format import DEFAULT_OPERATION, Metric
-from mdscheck.diagnosis.search import diagnose, unexplained
-from mdscheck.diagnosis.symptoms import Guarded, symptoms
 from mdscheck.errors import MdscheckError
 from mdscheck.files import Reading, Source
 from mdscheck.judging.examiner import Examiner
@@ -22,9 +21,11 @@ from mdscheck.operations.gram.problem import MapProblem, TableProblem
 from mdscheck.operations.gram.tolerance import MapConventions
 from mdscheck.operations.rulings import Ruling, failed, skipped
 from mdscheck.protocol.messages import Answer, Reply, Request, Session
-from mdscheck.report import Check, Finding, Measure, OwnTable, Reason, Result, prominence, worst
-from mdscheck.running.measuring import held_to_exactness, measure
+from mdscheck.report import Finding, Measure, OwnTable, Reason, Result
+from mdscheck.running.explaining import explained
+from mdscheck.running.measuring import digits_on_values, held_to_exactness, measure
 from mdscheck.support import cache
+from mdscheck.support.memory import require_memory
 from mdscheck.targets.adapted import plain_request
 from mdscheck.targets.memory import Gauge
 from mdscheck.targets.parcels import is_bulky
@@ -36,8 +37,12 @@ MAX_OBJECTS = 20_000
 """Most libraries report eigenvalues, and judging those can take a dense eigenproblem."""
 
 _DEFAULT_AXES = 2
-_DIAGNOSED_UP_TO = 600
-"""The search for a cause runs dozens of models and control calls on the table. Up to this n, that takes seconds."""
+_LEAST_DIGITS = 1
+"""A map with fewer correct digits is no approximation, however wide a bound its target declares."""
+_THREADS_FROM = 2000
+"""On a smaller table the judge's BLAS gains little from threads, and on a busy machine it loses much."""
+_JUDGE_TABLES = 6
+"""The judge's memory in units of the table's: B, and what LAPACK needs for all its eigenpairs."""
 _DIGEST_LENGTH = 12
 
 
@@ -84,6 +89,7 @@ class Study:
         k = min(_DEFAULT_AXES, n - 1) if axes is None else axes
         if isinstance(k, bool) or not isinstance(k, int | np.integer) or not 1 <= k < n:
             raise MdscheckError(f"axes must be a whole number from 1 to {n - 1:,} for {n:,} objects, not {k!r}")
+        require_memory(_JUDGE_TABLES * table.values.nbytes, f"judging libraries on {n:,} objects")
         record = OPERATIONS[operation]
         problem = record.problem(record.signature, {"D": table.values, "k": int(k)}, record.conventions())
         assert isinstance(problem, TableProblem)
@@ -115,11 +121,12 @@ class Study:
         reply, waited, memory = _gauged(session, plan.requests[0])
         session.close()
         problem = dataclasses.replace(problem, shared_truth=self._problem.truth)
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), threadpool_limits(1 if problem.n < _THREADS_FROM else None):
             trial = Trial(plan.only(problem), [reply], _rulings(problem, reply), waited)
             measured = measure(trial, session)
             result = self._result(trial, msgspec.structs.replace(measured, **memory) if trial.answer else measured)
-            checks, findings = _explained(trial, session)
+        with np.errstate(all="ignore"), threadpool_limits(1):
+            checks, findings = explained(trial, session)
         session.close()
         return Sitting(trial, msgspec.structs.replace(result, checks=checks, freedom=problem.freedom()), findings)
 
@@ -164,44 +171,12 @@ def _rulings(problem: MapProblem, reply: Reply) -> list[Ruling]:
         return [msgspec.structs.replace(one, rule=_binding(one.rule)) for one in judge_reply(problem, reply)]
     exact = held_to_exactness(problem)
     rulings = judge_answer(exact, reply)
-    return judge_answer(problem, reply) if exact is not problem and failed(rulings) else rulings
+    if exact is problem or not failed(rulings):
+        return rulings
+    as_declared = judge_answer(problem, reply)
+    digits = digits_on_values(rulings)
+    return rulings if digits is not None and digits < _LEAST_DIGITS and not failed(as_declared) else as_declared
 
 
 def _binding(rule: rules.Rule) -> rules.Rule:
     return rules.ANSWERS if rule in (rules.RANGE, rules.EXTREME) else rule
-
-
-def _explained(trial: Trial, session: Session) -> tuple[list[Check], list[Finding]]:
-    """The checks with their causes, and a finding for each cause. Nothing is shrunk, since that shows the table."""
-    operation, found = trial.plan.operation, symptoms(trial)
-    # A rule that has its own fix needs no search.
-    sought = [symptom for symptom in found if symptom.aspect.fix or trial.problem.n <= _DIAGNOSED_UP_TO]
-    left = [symptom for symptom in found if symptom not in sought]
-    diagnosis = diagnose(sought, [], Guarded(session))
-    diagnosis += unexplained(left, f"it is sought only in tables of up to {_DIAGNOSED_UP_TO} objects")
-
-    findings = []
-    causes: dict[Ruling, str] = {}
-    for cause, group in diagnosis:
-        rulings = [ruling for symptom in group for ruling in symptom.cited]
-        cited = [ruling.cited(operation) for ruling in rulings]
-        impact, error = worst(cited)
-        finding = Finding(
-            cause=f"{operation}/{cause.id}/{cited[0].level.lower()}",
-            level=cited[0].level,
-            operation=operation,
-            title=cause.title,
-            count=1,
-            requirements=sorted({check.requirement for check in cited}),
-            smallest=CASE,
-            detail=cited[0].detail,
-            impact=impact,
-            everyday=False,
-            error=error,
-            evidence=cause.evidence,
-            fix=cause.fix,
-        )
-        findings.append(finding)
-        causes |= dict.fromkeys(rulings, finding.cause)
-    checks = [msgspec.structs.replace(one.cited(operation), cause=causes.get(one, "")) for one in trial.rulings]
-    return checks, sorted(findings, key=prominence)

@@ -6,7 +6,7 @@ docs/proof.md gives the argument. Except for `enclose`, matrices should be scale
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -50,13 +50,13 @@ _RANDOM_TRACE = 1e-13
 _CLUSTER_UNITS = 8
 """A remainder within so many units of √n ε ‖B‖_F is at rounding level, and counts as one cluster."""
 
-_CEILING_GAP = 2.0**-10
+CEILING_GAP = 2.0**-10
 """The relative room on each side of a ceiling: far above rounding, so that the Cholesky test can succeed."""
 
 _PLAIN_RANGE = 200
 """Beyond 2^±this a matrix is scaled first, since the squares of its residuals could underflow or overflow."""
 
-_SAFETY = 1 + 2.0**-20
+SAFETY = 1 + 2.0**-20
 """Covers the rounding of the norms that a bound is made of."""
 
 
@@ -64,7 +64,8 @@ _SAFETY = 1 + 2.0**-20
 class Enclosure:
     """The leading eigenvalues in descending order, each within ``radius`` of the true one.
 
-    The eigenvalues that are not listed lie between ``floor`` and ``ceiling``.
+    The eigenvalues that are not listed lie between ``floor`` and ``ceiling``. The first of them is at least about
+    ``following``, where a search has found that.
     """
 
     values: Doubles
@@ -72,6 +73,11 @@ class Enclosure:
     radius: float
     ceiling: float
     floor: float
+    following: float | None = None
+
+    def widened(self, error: float) -> "Enclosure":
+        """The same for any symmetric matrix within ``error`` of this one's."""
+        return replace(self, radius=self.radius + error, ceiling=self.ceiling + error, floor=self.floor - error)
 
 
 def exponent(A: NDArray[Any]) -> int:
@@ -149,19 +155,23 @@ def enclose(B: Doubles, count: int | None = None, error: float = 0.0, guess: Dou
         radius, ceiling, floor = np.ldexp([near_1.radius, near_1.ceiling, near_1.floor], shift).tolist()
         error += 2 * math.ulp(0)  # scaling back rounds whatever falls among the subnormal numbers
         return Enclosure(values, near_1.vectors, radius + error, ceiling + error, floor - error)
-    n = len(B)
     found = None
-    if count is not None and n >= max(_LANCZOS_FROM, _ROWS_PER_PAIR * count) and B.any():
+    if count is not None and suits_lanczos(len(B), count) and B.any():
         found = _leading(B, count, guess)
     if found is None:
         values, vectors = np.linalg.eigh(B)
         values, vectors = values[::-1].copy(), vectors[:, ::-1].copy()
         radius = _radius(B, values, vectors)
         found = Enclosure(values, vectors, radius, -math.inf, values[-1] - radius)
-    return Enclosure(found.values, found.vectors, found.radius + error, found.ceiling + error, found.floor - error)
+    return found.widened(error)
 
 
-def _skew(V: Doubles) -> float:
+def suits_lanczos(n: int, count: int) -> bool:
+    """Whether `enclose` seeks so many eigenpairs of a matrix of order n by themselves, before it finds all."""
+    return n >= max(_LANCZOS_FROM, _ROWS_PER_PAIR * count)
+
+
+def skew(V: Doubles) -> float:
     """A bound on ‖VᵀV − I‖₂."""
     n, m = V.shape
     G = V.T @ V
@@ -173,7 +183,7 @@ def _radius(B: Doubles, values: Doubles, V: Doubles) -> float:
     """Kahan's bound: distinct eigenvalues of B lie within ‖BV − VΛ‖ / σ_min(V) of ``values``."""
     BV, error = product(B, V)
     BV -= V * values
-    return _SAFETY * (norm(BV) + error + EPS * norm(values)) / math.sqrt(1 - _skew(V))
+    return SAFETY * (norm(BV) + error + EPS * norm(values)) / math.sqrt(1 - skew(V))
 
 
 def _leading(B: Doubles, count: int, guess: Doubles | None) -> Enclosure | None:
@@ -194,13 +204,13 @@ def _leading(B: Doubles, count: int, guess: Doubles | None) -> Enclosure | None:
         level, spread = _remainder(B, values, V, size)
         if spread <= _CLUSTER_UNITS * math.sqrt(len(B)) * EPS * size:
             # All that is left is one cluster: the zeros of Euclidean data, or a simplex's tie.
-            skew = norm(product(V.T.copy(), V)[0] - np.eye(len(values))) + 2 * len(values) * EPS
-            excess = spread + skew * abs(values[0] - level) + max(level - values[-1], 0)
+            tilt = norm(product(V.T.copy(), V)[0] - np.eye(len(values))) + 2 * len(values) * EPS
+            excess = spread + tilt * abs(values[0] - level) + max(level - values[-1], 0)
             return Enclosure(values, V, max(radius, excess), level + spread, min(values[-1], 0) - spread)
         for kept in range(count, len(values) + 1):
             last = values[kept - 1]
-            ceiling = last - abs(last) * _CEILING_GAP - 2 * radius
-            if kept == len(values) or values[kept] < ceiling - abs(last) * _CEILING_GAP:
+            ceiling = last - abs(last) * CEILING_GAP - 2 * radius
+            if kept == len(values) or values[kept] < ceiling - abs(last) * CEILING_GAP:
                 break
         if _all_below(B, values[:kept], V[:, :kept], ceiling, size):
             return Enclosure(values[:kept], V[:, :kept], radius, ceiling, -size)
@@ -238,7 +248,7 @@ def _remainder(B: Doubles, values: Doubles, V: Doubles, size: float) -> tuple[fl
         block = B[rows] - scaled[rows] @ V.T + level / n
         block[:, rows][np.diag_indices(len(block))] -= level
         spread = math.hypot(spread, norm(block))
-    return level, _SAFETY * spread + (m + 3) * EPS * (size + float(np.abs(values - level).sum()))
+    return level, SAFETY * spread + (m + 3) * EPS * (size + float(np.abs(values - level).sum()))
 
 
 def _all_below(B: Doubles, values: Doubles, V: Doubles, ceiling: float, size: float) -> bool:

@@ -1,6 +1,6 @@
 """The suite's judge on a saved map, with what its digits, the table's digits and single precision can excuse."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -17,7 +17,8 @@ from mdscheck.operations.gram.rules import GRAM, SPECTRUM, SUBSPACE
 from mdscheck.operations.gram.tolerance import Slack
 from mdscheck.operations.rulings import DECISIVE, DOUBLE, SINGLE, Precision, Ruling, failed
 from mdscheck.protocol.messages import Answer
-from mdsref.bounds import Doubles, norm, row_blocks
+from mdsref.bounds import Doubles, norm
+from mdsref.implicit import Tile, tiled_product
 
 Excuse = Literal["table-rounded", "single-precision"]
 
@@ -61,7 +62,7 @@ def judge(problem: MapProblem, Y: Doubles) -> Outcome:
     if failed(rulings):
         return Outcome("fail", rulings, problem)
     passed = {ruling.rule for ruling in rulings if ruling.status == "pass"}
-    enough = SPECTRUM in passed and (SUBSPACE in passed or GRAM in passed or not problem.truth.table.any())
+    enough = SPECTRUM in passed and (SUBSPACE in passed or GRAM in passed or not problem.truth.gram.size)
     return Outcome("pass" if enough else "undecided", rulings, problem)
 
 
@@ -72,8 +73,8 @@ class SavedMap:
     problem: MapProblem
     Y: Doubles
     errors: Doubles
-    blur: Callable[[slice], Doubles] | None
-    """For some rows, what the table's rounding can do to half of each scaled square. None if the table is exact."""
+    blur: Tile | None
+    """What the table's rounding can do to half of each scaled square. None if the table is exact."""
     single: bool
     """Whether the table or the map shows that it went through single precision."""
 
@@ -146,11 +147,11 @@ class SavedMap:
     @cached_property
     def _residuals(self) -> tuple[Doubles, Doubles]:
         """|BY − Y(YᵀY)|, which is zero for a right map, and the most that saving the map can make of each entry."""
-        B, Y, H = self.problem.truth.gram.B, self._weighted(self.Y), self._weighted(self.errors)
+        gram, Y, H = self.problem.truth.gram, self._weighted(self.Y), self._weighted(self.errors)
         G, size = Y.T @ Y, abs(Y) + H
-        bound = np.vstack([abs(B[rows]) @ H for rows in row_blocks(len(B))])
+        bound = gram.sizes_times(H)
         bound += H @ abs(G) + size @ (H.T @ size + size.T @ H)
-        return abs(B @ Y - Y @ G), bound
+        return abs(gram.times(Y) - Y @ G), bound
 
     @cached_property
     def _from_table(self) -> tuple[float, Doubles]:
@@ -160,7 +161,7 @@ class SavedMap:
         roots = truth.gram.roots
         weights = roots * roots / (roots * roots).sum()
         columns = np.hstack([weights, abs(self._weighted(self.Y)) * roots])
-        products = np.vstack([self.blur(rows) @ columns for rows in row_blocks(truth.gram.n)])
+        products = tiled_product(self.blur, columns)
         # By Weyl's inequality no eigenvalue moves by more than the largest row sum. The judge allows 2n per unit.
         moved = float(np.ldexp(products[:, 0].max() / 2, truth.shift))
         return moved, roots * (products[:, 1:] + weights.T @ products[:, 1:])

@@ -11,7 +11,7 @@ from mdscheck.analysis.eigenmaps import Attempt, Eigenmaps, Match
 from mdscheck.analysis.methods import Method
 from mdscheck.analysis.placement import aligned, aligned_on_most, distances, find_misplaced
 from mdscheck.operations.arrays import shifted
-from mdscheck.operations.gram.truth import CHEAP_UP_TO
+from mdscheck.operations.gram.matrix import CHEAP_UP_TO
 from mdscheck.protocol.messages import Answer
 from mdscheck.report import Freedom
 from mdsref.bounds import Doubles, norm
@@ -110,7 +110,7 @@ def _quotients(search: Eigenmaps) -> Doubles | None:
     if not lengths.all():
         return None
     U = Y / lengths
-    BU = truth.gram.B @ U
+    BU = truth.gram.times(U)
     quotients = np.einsum("ij,ij->j", U, BU)
     allowed = _ALONG * abs(quotients) + truth.leading().values[0] * np.linalg.norm(errors, axis=0) / lengths
     return quotients if (np.linalg.norm(BU - U * quotients, axis=0) <= allowed).all() else None
@@ -177,4 +177,4 @@ def _has_negative_axis(attempt: Attempt) -> bool:
     """The suite goes by the length of an axis, which a map of another method can have by chance."""
     truth = attempt.saved.problem.truth
     Q = np.linalg.qr(np.nan_to_num(shifted(attempt.saved.Y, truth.shift)))[0]
-    return bool(np.linalg.eigvalsh(Q.T @ (truth.gram.B @ Q))[0] < 0)
+    return bool(np.linalg.eigvalsh(Q.T @ (truth.gram.times(Q)))[0] < 0)

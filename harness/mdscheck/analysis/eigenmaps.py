@@ -14,16 +14,20 @@ from mdscheck.analysis.scaled import Scaled
 from mdscheck.analysis.scalings import Scaling, scaled_lengths
 from mdscheck.analysis.screening import likely_corrections
 from mdscheck.analysis.weights import recover_weights
-from mdscheck.files import Map, Table
+from mdscheck.files import Map
 from mdscheck.operations import cailliez, classical, lingoes, weighted
-from mdscheck.operations.arrays import shifted
+from mdscheck.operations.arrays import halved, shifted
 from mdscheck.operations.gram.corrected import Corrected
+from mdscheck.operations.gram.lengths import Lengths
+from mdscheck.operations.gram.matrix import Gram
 from mdscheck.operations.gram.problem import GramProblem, MapProblem
 from mdscheck.operations.gram.tolerance import MapConventions, Slack
+from mdscheck.operations.gram.truth import MapTruth
 from mdscheck.operations.record import Operation
 from mdscheck.operations.rulings import SINGLE
 from mdscheck.protocol.messages import Args
 from mdsref.bounds import Doubles
+from mdsref.implicit import Tile
 
 _UNSCREENED_UP_TO = 300
 """Up to this n every corrected table is made, so that even a map with errors is compared with the nearest."""
@@ -91,12 +95,12 @@ class Eigenmaps:
     ``axes`` are the only axes to accept, if the user named them. ``weights`` are the user's, if there are any.
     """
 
-    def __init__(self, table: Table, saved: Map, axes: tuple[int, ...] | None, weights: Doubles | None) -> None:
-        self.table, self.saved, self._given_weights = table, saved, weights
-        self.scaled = Scaled.of(table)
+    def __init__(self, scaled: Scaled, saved: Map, axes: tuple[int, ...] | None, weights: Doubles | None) -> None:
+        self.table, self.saved, self._given_weights = scaled.table, saved, weights
+        self.scaled = scaled
         leading = tuple(range(1, saved.values.shape[1] + 1))
         self._choices = [axes] if axes else [leading]
-        if not axes and saved.axes != leading and max(saved.axes) <= len(table.values):
+        if not axes and saved.axes != leading and max(saved.axes) <= len(scaled):
             self._choices.insert(0, saved.axes)
         self._attempts: dict[Basis, list[Attempt]] = {}
         self._finite = bool(np.isfinite(saved.values).all())
@@ -155,7 +159,7 @@ class Eigenmaps:
     @cached_property
     def _other_bases(self) -> list[Basis]:
         given: list[Basis] = [] if self._given_weights is None else ["weighted"]
-        if not self._finite or not self.table.values.any():
+        if not self._finite or not self.scaled.maxima.any():
             return []
         if len(self.scaled) <= _UNSCREENED_UP_TO:
             return [*given, "lingoes", "cailliez", "sqrt"]
@@ -176,15 +180,27 @@ class Eigenmaps:
         if earlier := self._attempts.get(basis):
             return earlier[0].saved.problem.variant({"k": k})
         D, moved = self.table.values, self.table.asymmetry
-        args: Args = {"D": np.sqrt(D) if basis == "sqrt" else D, "k": k}
+        args: Args = {"D": D, "k": k}
         if basis == "weighted":
             args["w"] = self.weights
         if basis == "sqrt" and moved:
-            moved /= math.sqrt(D.max())  # what moves half a square as much, at the judge's longest entry
+            # What moves half a square as much, at the judge's longest entry.
+            moved /= math.sqrt(self.scaled.maxima.max())
         operation = OPERATIONS[basis]
         problem = operation.problem(operation.signature, args, MapConventions())
         assert isinstance(problem, GramProblem)
-        return replace(problem, slack=Slack(table=moved))
+        return replace(problem, slack=Slack(table=moved), shared_truth=self._truth(basis, k))
+
+    def _truth(self, basis: Basis, k: int) -> MapTruth | None:
+        """For a plain map, one that takes the table as checked, and copies nothing. The others find their own."""
+        if basis == "classical":
+            lengths, shift = self.scaled.lengths, self.scaled.power
+        elif basis == "sqrt":
+            shift = self.scaled.power // 2
+            lengths = Lengths(self.table.values, 2 * shift, np.sqrt)
+        else:
+            return None
+        return MapTruth(lengths, k, shift, Gram(lengths))
 
     def _scalings(self, basis: Basis, problem: MapProblem, axes: tuple[int, ...]) -> Iterator[Attempt]:
         Y, truth, n = self.saved.values, problem.truth, len(self.scaled)
@@ -195,7 +211,7 @@ class Eigenmaps:
         if values.min() <= problem.tolerance.negligible:
             return
         roots = np.ldexp(np.sqrt(values), truth.shift)
-        total = math.ldexp(math.sqrt(np.trace(truth.gram.B)), truth.shift)
+        total = math.ldexp(math.sqrt(truth.gram.trace), truth.shift)
         largest = abs(Y).max() or 1
         lengths = largest * np.linalg.norm(Y / largest, axis=0)
         options = [(abs(lengths / wanted - 1).max(), name, wanted) for name, wanted in scaled_lengths(roots, total, n)]
@@ -215,21 +231,21 @@ class Eigenmaps:
         blur = self._blur(basis, problem, derived=basis in ("lingoes", "cailliez") or scaling is not None)
         return Attempt(basis, axes, scaling, factors, SavedMap(problem, Y, errors, blur, single))
 
-    def _blur(self, basis: Basis, problem: MapProblem, *, derived: bool) -> Callable[[slice], Doubles] | None:
+    def _blur(self, basis: Basis, problem: MapProblem, *, derived: bool) -> Tile | None:
         """A constant or a scaling that is ``derived`` from the rounded table can be off by as much again."""
         table = self.scaled.as_measured()
         if table.table.rounding.looks_exact and table is self.scaled:
             return None
         shift = problem.truth.shift
 
-        def blur(rows: slice) -> Doubles:
-            D = table[rows]
+        def blur(rows: slice, columns: slice) -> Doubles:
+            D = table[rows, columns]
             slack = table.slack(D)
             if basis == "sqrt":
-                change = np.ldexp(slack / 2, table.power - 2 * shift)
+                change = halved(slack / 2, 2 * shift - table.power)
             else:
-                longer = table.down(problem.truth.table[rows]) if basis == "cailliez" else D
-                change = np.ldexp(slack * (longer + slack / 2), 2 * (table.power - shift))
+                longer = problem.truth.lengths.tile(rows, columns) if basis == "cailliez" else D
+                change = halved(slack * (longer + slack / 2), 2 * (shift - table.power))
             return np.asarray(2 * change if derived else change)
 
         return blur

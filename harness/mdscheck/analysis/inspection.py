@@ -27,11 +27,14 @@ from mdscheck.files import Reading, Source, Table
 from mdscheck.files.options import AS_FOUND
 from mdscheck.operations.gram.truth import find_tie
 from mdscheck.report import Freedom
-from mdsref.bounds import Doubles, centre
+from mdscheck.support.memory import require_memory
+from mdsref.bounds import Doubles, centre, norm
 
 STAGES = ("reading", "eigenvalues", "distances", "triangles", "verdict", "corrections")
 """What ``progress`` is called with, in order."""
 
+_MATRICES = 2
+"""How many n × n matrices a whole inspection holds at once, besides the table."""
 _EXACT_BITS = 4_000
 """Exact arithmetic is used while n times the bits of an entry stays below this."""
 _LEAST_BITS = 16
@@ -164,7 +167,7 @@ def inspect(
         notes=notes,
         remedies=cures,
         looks_like=resemblance(scaled, root_is_euclidean=cures[-1].euclidean != "no") if odd else None,
-        misfit=tuple(misfits(table.values, coordinates).tolist()),
+        misfit=tuple(scaled.up(misfits(scaled.lengths, spectrum.coordinates)).tolist()),
     )
 
 
@@ -175,9 +178,10 @@ def _checked(k: int) -> int:
 
 
 def _solve(table: Scaled, k: int) -> _Spectrum:
-    arithmetic, noise = table.noise()
+    require_memory(_MATRICES * table.table.values.nbytes, f"finding all eigenvalues for {len(table):,} objects")
     E = table[:]
     E *= E
+    arithmetic, noise = table.noise(norm(E))
     values, vectors, lowest = eigenpairs(centre(E), k)
     values[np.abs(values) <= arithmetic] = 0
     signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), range(k)])

@@ -5,12 +5,18 @@ import math
 import msgspec
 import numpy as np
 
-from mdsref.bounds import Doubles, exponent, norm, row_blocks
+from mdscheck.analysis.scaled import Scaled
+from mdscheck.operations.gram.lengths import Lengths
+from mdsref.bounds import Doubles, exponent, norm
+from mdsref.implicit import tiles
 from mdsref.isotonic import Ties
 from mdsref.stress import Formula, stress
 
 ALL_PAIRS_UP_TO = 4500
-"""Stress-1 sorts the pairs. Past this many objects it is taken over an evenly spaced sample of them."""
+"""Stress-1 sorts the pairs. Past this many objects it is taken over a sample of the pairs."""
+
+_SAMPLED_PAIRS = 1_000_000
+"""So many give stress-1 to about three digits."""
 
 _EVERY_FORMULA_UP_TO = 1000
 """The formulas that need a sort of their own are given up to this many objects."""
@@ -19,12 +25,14 @@ _EVERY_FORMULA_UP_TO = 1000
 class MapStress(msgspec.Struct, frozen=True):
     """A map's stress under each formula in use. One that is undefined or was not computed is None.
 
-    ``raw`` is Σ (δ − d)² over i < j. ``stress_1`` is Kruskal's with secondary ties, over ``objects`` objects.
+    ``raw`` is Σ (δ − d)² over i < j. ``stress_1`` is Kruskal's with secondary ties, over ``pairs`` pairs of
+    ``objects`` objects.
     """
 
     raw: float
     stress_1: float | None
     objects: int
+    pairs: int
     per_input: float | None = None
     """√(Σ (δ − d)² / Σ δ²)"""
     per_map: float | None = None
@@ -36,34 +44,34 @@ class MapStress(msgspec.Struct, frozen=True):
     sammon: float | None = None
 
 
-def misfits(D: Doubles, Y: Doubles) -> Doubles:
-    """For each object, the root mean square of D minus its distances in the map Y. Both are in the same units."""
-    errors, _, _, shift = _row_sums(D, Y)
-    return np.asarray(np.ldexp(np.sqrt(errors / (len(D) - 1)), shift))
+def misfits(D: Lengths, Y: Doubles) -> Doubles:
+    """For each object, the root mean square of D minus its distances in the map Y, which is scaled as D is."""
+    return np.sqrt(_row_sums(D, Y)[0] / (len(D) - 1))
 
 
-def _row_sums(D: Doubles, Y: Doubles) -> tuple[Doubles, float, float, int]:
-    """Σ (δ − d)² for each row, then Σ δ² and Σ d² over all rows, with lengths divided by 2 to the returned power."""
+def _row_sums(D: Lengths, Y: Doubles) -> tuple[Doubles, float]:
+    """Σ (δ − d)² for each row, and Σ δ² over all rows."""
     from scipy.spatial.distance import cdist
 
-    shift = max(exponent(D), exponent(Y))
-    scaled = np.ldexp(Y - Y.mean(axis=0), -shift)
-    errors, given = np.empty(len(D)), 0.0
-    for rows in row_blocks(len(D)):
-        block = np.ldexp(D[rows], -shift)
-        given += norm(block) ** 2
-        block -= cdist(scaled[rows], scaled)
-        errors[rows] = np.einsum("ij,ij->i", block, block)
-    return errors, given, 2 * len(D) * norm(scaled) ** 2, shift
+    errors, given = np.zeros(len(D)), 0.0
+    for rows, columns in tiles(len(D)):
+        block = D.tile(rows, columns)
+        given += norm(block) ** 2 * (1 if rows == columns else 2)
+        block -= cdist(Y[rows], Y[columns])
+        block *= block
+        errors[rows] += block.sum(axis=1)
+        if rows != columns:
+            errors[columns] += block.sum(axis=0)
+    return errors, given
 
 
-def measure_stress(D: Doubles, Y: Doubles) -> tuple[MapStress, Doubles]:
-    """The stress of the finite map Y for the table D, both in the same units, and what `misfits` gives."""
-    n = len(D)
-    errors, given, mapped, shift = _row_sums(D, Y)
-    total = float(errors.sum())
-    step = math.ceil(n / ALL_PAIRS_UP_TO)
-    sample = np.ldexp(Y[::step], -exponent(Y))
+def measure_stress(table: Scaled, Y: Doubles) -> tuple[MapStress, Doubles]:
+    """The stress of the finite map Y, and what `misfits` gives. All are in the table's units."""
+    n, D, shift = len(table), table.table.values, max(table.power, exponent(Y))
+    centred = np.ldexp(Y - Y.mean(axis=0), -shift, order="C")
+    errors, given = _row_sums(Lengths(D, shift), centred)
+    total, mapped = float(errors.sum()), 2 * n * norm(centred) ** 2
+    stress_1, pairs = _stress_1(D, np.ldexp(Y, -exponent(Y)))
 
     def by_reference(formula: Formula, ties: Ties) -> float | None:
         if n > _EVERY_FORMULA_UP_TO:
@@ -74,8 +82,9 @@ def measure_stress(D: Doubles, Y: Doubles) -> tuple[MapStress, Doubles]:
 
     found = MapStress(
         raw=float(np.ldexp(total / 2, 2 * shift)),
-        stress_1=_stress_1(D[::step, ::step], sample),
-        objects=len(sample),
+        stress_1=stress_1,
+        objects=n,
+        pairs=pairs,
         per_input=math.sqrt(total / given) if given else None,
         per_map=math.sqrt(total / mapped) if mapped else None,
         primary=by_reference("stress-1", "primary"),
@@ -85,21 +94,35 @@ def measure_stress(D: Doubles, Y: Doubles) -> tuple[MapStress, Doubles]:
     return found, np.asarray(np.ldexp(np.sqrt(errors / (n - 1)), shift))
 
 
-def _stress_1(D: Doubles, Y: Doubles) -> float | None:
-    """Tied dissimilarities share a disparity."""
-    from scipy.optimize import isotonic_regression
+def _pairs(D: Doubles, Y: Doubles) -> tuple[Doubles, Doubles]:
+    """The distances in the table and in the map: of all pairs, or of a fixed sample that has every object as often."""
     from scipy.spatial.distance import pdist
 
-    given = np.concatenate([row[i + 1 :] for i, row in enumerate(D)])
+    n = len(D)
+    if n <= ALL_PAIRS_UP_TO:
+        return np.concatenate([row[i + 1 :] for i, row in enumerate(D)]), pdist(Y)
+    # Each object is paired with those at some random offsets, round a circle of the objects in random order.
+    rng = np.random.default_rng(0)
+    circle, offsets = rng.permutation(n), 1 + rng.choice((n - 1) // 2, _SAMPLED_PAIRS // n, replace=False)
+    others = circle[(np.argsort(circle)[:, None] + offsets) % n]
+    squares = sum(np.square(axis[others] - axis[:, None]) for axis in np.ascontiguousarray(Y.T))
+    return np.take_along_axis(D, others, axis=1).ravel(), np.sqrt(squares).ravel()
+
+
+def _stress_1(D: Doubles, Y: Doubles) -> tuple[float | None, int]:
+    """Stress-1 in which tied dissimilarities share a disparity, and the number of pairs that it is over."""
+    from scipy.optimize import isotonic_regression
+
+    given, d = _pairs(D, Y)
     order = np.argsort(given)
     given = given[order]
     first = np.concatenate([[True], given[1:] != given[:-1]])
     del given
-    d = pdist(Y)[order]
+    d = d[order]
     del order
     total = norm(d)
     if not total:
-        return None
+        return None, len(d)
     if first.all():
         d -= isotonic_regression(d).x
     else:
@@ -108,4 +131,4 @@ def _stress_1(D: Doubles, Y: Doubles) -> float | None:
         means = np.add.reduceat(d, starts) / counts
         del starts
         d -= np.repeat(isotonic_regression(means, weights=counts).x, counts)
-    return norm(d) / total
+    return norm(d) / total, len(d)

@@ -44,9 +44,7 @@ def remedies(table: Scaled, values: Doubles, k: int) -> tuple[Remedy, ...]:
     centred = np.delete(values, np.abs(values).argmin())  # the constant vector's zero gains nothing
     raised = np.append(centred + lingoes, 0)
     B, root = centre(np.square(table[:])), centre(table[:])
-    cailliez = (
-        float(table.down(np.array(cailliez_constant(table.table.values)))) if n <= _DENSE_UP_TO else _rightmost(B, root)
-    )
+    cailliez = cailliez_constant(table.lengths) if n <= _DENSE_UP_TO else _rightmost(B, root)
     for rows in row_blocks(n):
         B[rows] += 2 * cailliez * root[rows] - cailliez**2 / (2 * n)
     B[np.diag_indices(n)] += cailliez**2 / 2

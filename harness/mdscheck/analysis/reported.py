@@ -9,9 +9,9 @@ import numpy as np
 from mdscheck.analysis.eigenmaps import Match
 from mdscheck.files.blocks import Reported
 from mdscheck.files.rounding import infer
+from mdscheck.operations.gram.matrix import CHEAP_UP_TO
 from mdscheck.operations.gram.reported import judge_reported
 from mdscheck.operations.gram.tolerance import MapConventions, Total
-from mdscheck.operations.gram.truth import CHEAP_UP_TO
 from mdscheck.operations.rulings import Ruling
 from mdsref.bounds import Doubles, Enclosure
 
@@ -48,7 +48,7 @@ def _spectrum(match: Match, count: int, *, signs: bool) -> Enclosure:
         return truth.complete()
     known, rest = truth.leading(), truth.gram.n - truth.k
     leading = known.values[: truth.k]
-    return replace(known, values=np.append(leading, np.full(rest, (np.trace(truth.gram.B) - leading.sum()) / rest)))
+    return replace(known, values=np.append(leading, np.full(rest, (truth.gram.trace - leading.sum()) / rest)))
 
 
 def _rounding(values: Doubles) -> float:

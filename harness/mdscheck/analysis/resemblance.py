@@ -30,7 +30,7 @@ def resemblance(table: Scaled, *, root_is_euclidean: bool) -> Resemblance | None
     if len(table) < _FEWEST:
         return None
     step = math.ceil(len(table) / _OBJECTS)
-    sample = replace(table, table=replace(table.table, values=table.table.values[::step, ::step]))
+    sample = Scaled.of(replace(table.table, values=table.table.values[::step, ::step]))
     if root_is_euclidean:
         return "squared" if root_has_few_dimensions(sample) else None
     D = sample[:]

@@ -4,13 +4,16 @@ import math
 import sys
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from mdscheck.files import Rounding, Table
 from mdscheck.files.rounding import cancellation
-from mdsref.bounds import EPS, Doubles, exponent, norm, row_blocks
+from mdscheck.operations.arrays import halved
+from mdscheck.operations.gram.lengths import Lengths
+from mdsref.bounds import EPS, Doubles, exponent, row_blocks
 
 _MEASURED_FROM = 50
 """Whole numbers that reach this may be rounded measurements. Smaller ones are taken for counts or ratings."""
@@ -29,22 +32,30 @@ class Scaled:
     """The rounding that a verdict must allow for."""
     blur: float
     """What the program that computed the distances can have done to any scaled square."""
+    maxima: Doubles
+    """The largest entry of each row, in the table's units."""
 
     @classmethod
     def of(cls, table: Table) -> "Scaled":
         """Numbers that look exact are taken at their word."""
-        power = exponent(table.values)
+        maxima = table.values.max(axis=1)
+        power = exponent(maxima)
         if table.rounding.looks_exact:
-            return cls(table, power, Rounding(), 0.0)
+            return cls(table, power, Rounding(), 0.0, maxima)
         # The largest scaled square is below 4.
         blur = 4 * cancellation(table.rounding.epsilon) + math.ldexp(table.inherited.square, -2 * power)
-        return cls(table, power, table.rounding, blur)
+        return cls(table, power, table.rounding, blur, maxima)
 
     def as_measured(self) -> "Scaled":
         """Large whole numbers, such as kilometres, as rounded measurements and not counts. Other tables as they are."""
         rounding = self.table.rounding
-        measured = rounding.whole and rounding.looks_exact and self.table.values.max() >= _MEASURED_FROM
+        measured = rounding.whole and rounding.looks_exact and self.maxima.max() >= _MEASURED_FROM
         return replace(self, rounding=rounding) if measured else self
+
+    @cached_property
+    def lengths(self) -> Lengths:
+        """The table as the suite's judge takes it."""
+        return Lengths(self.table.values, self.power)
 
     def __len__(self) -> int:
         return len(self.table.values)
@@ -54,11 +65,11 @@ class Scaled:
 
     def down(self, lengths: Doubles) -> Doubles:
         """Lengths in the table's units, scaled."""
-        return np.asarray(np.ldexp(lengths, -self.power))
+        return halved(lengths, self.power)
 
     def up(self, lengths: Any) -> Doubles:
         """Scaled lengths in the table's units."""
-        return np.asarray(np.ldexp(lengths, self.power))
+        return halved(lengths, -self.power)
 
     def slack(self, entries: Doubles) -> Doubles:
         """How far from the truth each of these scaled entries can be."""
@@ -74,18 +85,17 @@ class Scaled:
             squares[rows] = np.square(D, out=D) @ V
         return (squares.mean(axis=0) - squares) / 2, (plain.mean(axis=0) - plain) / 2
 
-    def noise(self) -> tuple[float, float]:
-        """How far arithmetic can move a scaled eigenvalue, and how far it can together with the table's rounding."""
-        n, size = len(self), 0.0
-        longest, sums = np.empty(n), np.empty(n)
-        for rows in row_blocks(n):
-            D = self[rows]
-            longest[rows], sums[rows] = D.max(axis=1), D.sum(axis=1)
-            size += norm(np.square(D, out=D)) ** 2
+    def noise(self, size: float) -> tuple[float, float]:
+        """How far arithmetic can move a scaled eigenvalue, and how far it can together with the table's rounding.
+
+        ``size`` is the Frobenius norm of the scaled squares.
+        """
+        n = len(self)
+        sums = n * self.down(self.table.values @ np.full(n, 1 / n))
         # Weyl's inequality, with the largest row sum of the change in E/2 as a bound on its norm.
-        slack = self.slack(longest)
+        slack = self.slack(self.down(self.maxima))
         moved = float((slack * (sums + n * slack / 2)).max()) + n * self.blur
-        arithmetic = 2 * math.sqrt(n * size) * EPS
+        arithmetic = 2 * math.sqrt(n) * size * EPS
         return arithmetic, moved + arithmetic
 
     @property

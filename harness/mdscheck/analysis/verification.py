@@ -19,6 +19,7 @@ from mdscheck.analysis.mapstress import measure_stress, misfits
 from mdscheck.analysis.methods import Asked, Verdict
 from mdscheck.analysis.placement import aligned_on_most, describe_misplaced
 from mdscheck.analysis.reported import Claim, check_reported
+from mdscheck.analysis.scaled import Scaled
 from mdscheck.analysis.stressmaps import Run, StressMaps
 from mdscheck.analysis.verdicts import Plot, Points, Verification, Weights
 from mdscheck.analysis.weights import read_weights
@@ -27,6 +28,7 @@ from mdscheck.errors import MdscheckError
 from mdscheck.files import Map, Reading, Source, Table, read_map
 from mdscheck.files.options import AS_FOUND, check_choice
 from mdscheck.operations.arrays import shifted
+from mdscheck.operations.gram.lengths import Lengths
 from mdscheck.report import Freedom
 from mdsref.bounds import Doubles
 
@@ -143,24 +145,25 @@ def _cause(answer: Answer, identity: Identity, claims: tuple[Claim, ...], run: R
 
 def _verified(table: Table, saved: Map, question: _Question, announce: Callable[[str], object]) -> Verification:
     announce("judging")
-    found, fitted = _examined(table, saved, question)  # the Gram matrices are gone before the distances are sorted
+    scaled = Scaled.of(table)
+    found, fitted = _examined(scaled, saved, question)  # the Gram matrices are gone before the distances are sorted
     announce("stress")
     if not np.isfinite(saved.values).all():
         return found
-    stress, own = measure_stress(table.values, saved.values)
+    stress, own = measure_stress(scaled, saved.values)
     return msgspec.structs.replace(found, stress=stress, misfit=tuple((own if fitted is None else fitted).tolist()))
 
 
-def _examined(table: Table, saved: Map, question: _Question) -> tuple[Verification, Doubles | None]:
+def _examined(scaled: Scaled, saved: Map, question: _Question) -> tuple[Verification, Doubles | None]:
     """All but the stress; and each sample's misfit, if the map's method fits something else than the table itself."""
-    search = Eigenmaps(table, saved, question.axes, question.weights)
+    table, search = scaled.table, Eigenmaps(scaled, saved, question.axes, question.weights)
     stress = stress_maps(search)
     identity = identify(search, stress)
     answer = answer_to(question.method, search, stress, identity)
     match = identity.match if identity.method else None
     checks = answer.checks()
     claims: tuple[Claim, ...] = ()
-    if match and table.values.any():
+    if match and search.scaled.maxima.any():
         reported = check_reported(match, saved.reported)
         checks += [ruling.cited(OPERATIONS[match.attempt.basis].name) for _, ruling in reported]
         claims = tuple(claim for claim, _ in reported)
@@ -174,7 +177,7 @@ def _examined(table: Table, saved: Map, question: _Question) -> tuple[Verificati
     rows, expected = _places(saved.values, identity, run, converged=converged)
     attempt = match.attempt if match else None
     outcome = (answer.match or match or Match(search.plain, search.plain.saved.strictly)).outcome
-    _, noise = search.scaled.noise()
+    _, noise = search.scaled.noise(search.plain.saved.problem.truth.gram.size)
     found = Verification(
         table=table.name,
         name=saved.name,
@@ -239,12 +242,14 @@ def _weights(search: Eigenmaps, question: _Question) -> Weights:
 def _fitted_misfits(search: Eigenmaps, identity: Identity, run: Run | None) -> Doubles | None:
     if identity.match and identity.method not in (None, "classical", "weighted"):
         attempt = identity.match.attempt
-        return misfits(attempt.saved.problem.truth.table, search.saved.values / attempt.factors)
+        truth = attempt.saved.problem.truth
+        Y = shifted(search.saved.values / attempt.factors, truth.shift)
+        return np.ldexp(misfits(truth.lengths, Y), truth.shift)
     if not identity.run or not run or not (run.truth.ordinal or run.normalised):
         return None
     if len(run.Y) == len(search.scaled):
-        return search.scaled.up(misfits(run.disparities(), run.Y))
-    return misfits(search.table.values, search.saved.values * run.factor)
+        return search.scaled.up(misfits(Lengths(run.disparities(), 0), run.Y))
+    return search.scaled.up(misfits(search.scaled.lengths, search.scaled.down(search.saved.values * run.factor)))
 
 
 def _plot(search: Eigenmaps, expected: Doubles | None) -> Plot:

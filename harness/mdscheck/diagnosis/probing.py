@@ -13,7 +13,7 @@ from mdscheck.diagnosis.traits import N, Traits, count_of, traits
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.trial import Trial
 from mdscheck.operations.arrays import as_float
-from mdscheck.operations.gram.truth import CHEAP_UP_TO
+from mdscheck.operations.gram.matrix import CHEAP_UP_TO
 from mdscheck.operations.problem import AnyProblem
 from mdscheck.operations.rulings import failed
 from mdscheck.operations.stress.problem import StressProblem

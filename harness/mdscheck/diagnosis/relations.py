@@ -98,7 +98,7 @@ def _other_axes(symptom: Symptom) -> str | None:
     Y, negligible = np.ldexp(found[1], -problem.truth.shift), problem.tolerance.negligible
     Y = Y[:, (Y * Y).sum(axis=0) > negligible]
     squares = (Y * Y).sum(axis=0)
-    if not len(squares) or norm((problem.truth.gram.B @ Y - Y * squares) / np.sqrt(squares)) > negligible:
+    if not len(squares) or norm((problem.truth.gram.times(Y) - Y * squares) / np.sqrt(squares)) > negligible:
         return None
     if norm(Y.T @ Y - np.diag(squares)) > negligible:
         return None

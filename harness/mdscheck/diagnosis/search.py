@@ -15,8 +15,8 @@ from mdscheck.diagnosis.symptoms import Lab, Symptom, aspect, symptoms
 from mdscheck.errors import describe
 from mdscheck.judging.trial import Trial
 from mdscheck.operations.arrays import shifted
+from mdscheck.operations.gram.matrix import CHEAP_UP_TO
 from mdscheck.operations.gram.rules import EIGENVALUES, FIT, RANK
-from mdscheck.operations.gram.truth import CHEAP_UP_TO
 from mdscheck.operations.rules import ACCURACY, ANSWERS
 from mdscheck.operations.rulings import failed
 from mdscheck.protocol.messages import Answer, Reply, Session

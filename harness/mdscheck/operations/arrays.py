@@ -20,6 +20,11 @@ def as_float(A: Array) -> Array:
     return A if A.dtype.kind == "f" else A.astype(float)
 
 
+def halved(A: Array, times: int) -> Array:
+    """A / 2^times as a new array. A product gives the same as `np.ldexp`, and on many processors far sooner."""
+    return np.asarray(A * 2.0**-times if abs(times) <= _SAFE_POWER else np.ldexp(A, -times))
+
+
 def shifted(A: Array, shift: int) -> Array:
     """A / 2^shift in doubles, held to sizes whose fourth powers are finite."""
     return np.asarray(np.ldexp(A.astype(float, copy=False), -shift).clip(-_LARGEST, _LARGEST))

@@ -6,50 +6,84 @@ of which the usual eigenproblem of order 2n finds only half the digits.
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from typing_extensions import override
 
 import mdsref
-from mdscheck.operations.arrays import normalised
 from mdscheck.operations.gram.corrected import Corrected, correction
-from mdsref import bounds
-from mdsref.bounds import Doubles
+from mdscheck.operations.gram.lengths import Lengths
+from mdscheck.operations.gram.matrix import CHEAP_UP_TO, Gram
+from mdsref.bounds import EPS, Doubles, norm
+from mdsref.implicit import ImplicitGram, tiled_product
+from mdsref.krylov import SPARE_COLUMNS, orthonormal
 from mdsref.numbers import Array
 
 _MOST_STEPS = 100
 """The constant converges quadratically, in about six steps. So many mean a fault, and end in an error."""
 
+_MOST_PASSES = 40
+"""An estimate that needs more is left as it is, for the proven steps to finish."""
 
-def _lowest(D: Doubles, constant: float, guess: Doubles | None = None) -> tuple[float, Doubles, float]:
-    """The smallest eigenvalue of the corrected Gram matrix among centred vectors, its vector, and its error."""
-    E = np.square(D + constant)
-    np.fill_diagonal(E, 0)
-    size = bounds.norm(E)
-    B = bounds.centre(E)
-    # The constant vector's eigenvalue goes from 0 to the mean of the others, out of the way.
-    B += np.trace(B) / (len(B) - 1) / len(B)
-    found = bounds.enclose(np.negative(B, out=B), 1, bounds.EPS * size, guess)
-    return -float(found.values[0]), found.vectors[:, :1], found.radius
+_MARGIN = 0.01
+"""An estimate is taken so far inside the rounding of a product that no further step is needed."""
 
 
-def _step(D: Doubles, constant: float, V: Doubles, rise: float) -> float:
-    """What to add to the constant so that tr(VᵀBV) rises by so much, for centred columns V with ‖V‖_F = 1."""
-    slope = constant - float(np.vdot(V, D @ V))
+def _plus(D: Lengths, constant: float) -> Lengths:
+    return replace(D, change=lambda d: abs(d + constant))
+
+
+def _rise_by(rise: float, slope: float) -> float:
+    """What to add to the constant so that a Rayleigh quotient with this slope in it rises by so much."""
     return math.sqrt(max(slope * slope + 2 * rise, 0)) - slope
 
 
-def cailliez_constant(D: Array) -> float:
-    """The least c ≥ 0 for which d + c is Euclidean to rounding, for the symmetric table D, in doubles.
+def _step(D: Lengths, constant: float, V: Doubles, rise: float) -> float:
+    """What to add to the constant so that tr(VᵀBV) rises by so much, for centred columns V with ‖V‖_F = 1."""
+    return _rise_by(rise, constant - float(np.vdot(V, tiled_product(D.tile, V))))
+
+
+def estimate_constant(D: Lengths) -> tuple[float, Doubles]:
+    """For a large table, the constant in a growing subspace, and the vector that needs it. Nothing is proven.
+
+    It is never too large beyond rounding, since a subspace can only miss what is negative.
+    """
+    n, constant = len(D), 0.0
+    gram, root = (ImplicitGram(lengths.tile, n).operator for lengths in (D, replace(D, change=np.sqrt)))
+    block = np.random.default_rng(0).standard_normal((n, SPARE_COLUMNS))
+    A, BA, RA = np.full((n, 1), 1 / math.sqrt(n)), np.empty((n, 0)), np.empty((n, 0))
+    for _ in range(_MOST_PASSES):
+        block = orthonormal(block, A)
+        A, BA, RA = np.hstack([A, block]), np.hstack([BA, gram.times(block)]), np.hstack([RA, root.times(block)])
+        centred = A[:, 1:]
+        B, R = centred.T @ BA, centred.T @ RA
+        for _ in range(_MOST_STEPS):
+            values, U = np.linalg.eigh(B + 2 * constant * R)
+            error = gram.error + 2 * constant * root.error
+            if (rise := -values[0] - constant**2 / 2) <= EPS * abs(values).max():
+                break
+            constant += _rise_by(rise, constant + 2 * float(U[:, 0] @ R @ U[:, 0]))
+        U = U[:, :SPARE_COLUMNS]
+        V = centred @ U
+        block = BA @ U + 2 * constant * (RA @ U) - V * values[:SPARE_COLUMNS]
+        # The error of an eigenvalue is about the square of its residual, over the gap to the next.
+        if norm(block[:, 0]) ** 2 <= error * (values[1] - values[0]) * _MARGIN + error**2:
+            break
+    return constant, V[:, :1]
+
+
+def cailliez_constant(D: Lengths) -> float:
+    """The least c ≥ 0 for which d + c is Euclidean to rounding, scaled as D is.
 
     It takes the steps of `mdsref.cailliez`, each of which needs one eigenpair of order n.
     """
-    scaled, constant, vector = normalised(D), 0.0, None
+    constant, vector = estimate_constant(D) if len(D) > CHEAP_UP_TO else (0.0, None)
     for _ in range(_MOST_STEPS):
-        lowest, vector, error = _lowest(scaled, constant, vector)
+        lowest, vector, error = Gram(_plus(D, constant)).lowest(vector)
         if lowest >= -error:
-            return float(np.ldexp(constant, bounds.exponent(D)))
-        constant += _step(scaled, constant, vector - vector.mean(), -lowest)
+            return constant
+        constant += _step(D, constant, vector - vector.mean(), -lowest)
     raise ArithmeticError(f"Cailliez's constant did not converge in {_MOST_STEPS} steps")
 
 
@@ -59,19 +93,19 @@ class Cailliez(Corrected):
     power = 1
 
     @override
-    def _least(self, D: Doubles) -> float:
+    def _least(self, D: Lengths) -> float:
         return cailliez_constant(D)
 
     @override
-    def _added(self, D: Doubles, constant: float) -> Doubles:
-        return np.asarray(abs(D + constant))
+    def _added(self, D: Lengths, constant: float) -> Lengths:
+        return _plus(D, constant)
 
     @override
     def _miss(self, constant: float) -> tuple[float, float]:
         if self.scaled_constant**2 / 2 <= self.tolerance.unit:
             # The root lies within the noise of the double one, and is then no better determined than that.
             return (constant - self.scaled_constant) ** 2 / 2, 0.0
-        lowest, _, error = _lowest(self._scaled, constant)
+        lowest, _, error = Gram(_plus(self._scaled, constant)).lowest()
         square = constant * constant / 2
         miss = max(-lowest, square if constant < 0 else min(lowest, square))
         return miss, error + self.truth.gram.error

@@ -1,22 +1,22 @@
 """``lingoes(D, k)``: the classical map of √(d² + 2c), with the least c that makes that table Euclidean."""
 
+from dataclasses import replace
+
 import numpy as np
 from typing_extensions import override
 
 import mdsref
-from mdscheck.operations.arrays import normalised
 from mdscheck.operations.gram.corrected import Corrected, correction
-from mdsref import bounds
+from mdscheck.operations.gram.lengths import Lengths
+from mdscheck.operations.gram.matrix import Gram
 from mdsref.bounds import Doubles
 from mdsref.numbers import Array
 
 
-def lingoes_constant(D: Array) -> float:
-    """c = max(−λₙ, 0) for the symmetric table D, in doubles. It is 0 if λₙ is within rounding of that."""
-    B = bounds.gram(normalised(D))
-    found = bounds.enclose(np.negative(B, out=B), 1)
-    constant = found.values[0] if found.values[0] > found.radius + bounds.EPS * bounds.norm(B) else 0.0
-    return float(np.ldexp(constant, 2 * bounds.exponent(D)))
+def lingoes_constant(D: Lengths) -> float:
+    """c = max(−λₙ, 0), scaled as the squares of D are. It is 0 if λₙ is within rounding of that."""
+    lowest, _, error = Gram(D).lowest()
+    return -lowest if -lowest > error else 0.0
 
 
 class Lingoes(Corrected):
@@ -25,12 +25,12 @@ class Lingoes(Corrected):
     power = 2
 
     @override
-    def _least(self, D: Doubles) -> float:
+    def _least(self, D: Lengths) -> float:
         return lingoes_constant(D)
 
     @override
-    def _added(self, D: Doubles, constant: float) -> Doubles:
-        return np.asarray(np.sqrt(np.maximum(D * D + 2 * constant, 0)))
+    def _added(self, D: Lengths, constant: float) -> Lengths:
+        return replace(D, change=lambda d: np.sqrt(np.maximum(d * d + 2 * constant, 0)))
 
     @override
     def _miss(self, constant: float) -> tuple[float, float]:

@@ -124,7 +124,7 @@ class _Placement:
 
     def __init__(self, truth: MapTruth, new: Doubles, Y: Doubles, Z: Doubles, tolerance: Tolerance) -> None:
         self.truth, self.tolerance, self.Z = truth, tolerance, Z
-        squares, means = new * new, np.square(shifted(truth.table, truth.shift)).mean(axis=1)
+        squares, means = new * new, np.square(truth.lengths.tile()).mean(axis=1)
         self.products = (means - squares) / 2
         self.sizes = np.linalg.norm(means + squares, axis=1, keepdims=True)
         U, lengths, Vt = np.linalg.svd(Y, full_matrices=False)

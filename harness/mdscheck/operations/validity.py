@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mdsref.implicit import tiles
 from mdsref.numbers import Array
 
 _ULPS = 4
@@ -41,7 +42,7 @@ def count_defect(name: str, value: int) -> str | None:
 
 
 def _is_symmetric(A: Array) -> bool:
-    return bool((A == A.T).all())
+    return all((A[rows, columns] == A[columns, rows].T).all() for rows, columns in tiles(len(A)))
 
 
 def symmetrised(A: Array) -> Array:

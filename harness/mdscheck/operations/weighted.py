@@ -16,11 +16,13 @@ from mdscheck.cases import inputs, seeded
 from mdscheck.cases.case import Case
 from mdscheck.cases.format import Num, Vector
 from mdscheck.operations import drawing
+from mdscheck.operations.gram.lengths import Lengths
+from mdscheck.operations.gram.matrix import Gram
 from mdscheck.operations.gram.problem import MapKeys, TableProblem, table_strategy
 from mdscheck.operations.gram.quantities import MAP_QUANTITIES, of_spectrum
 from mdscheck.operations.gram.rules import MAP_RULES
 from mdscheck.operations.gram.tolerance import MapConventions, Tolerance
-from mdscheck.operations.gram.truth import Gram, MapTruth
+from mdscheck.operations.gram.truth import MapTruth
 from mdscheck.operations.problem import Reference
 from mdscheck.operations.record import Operation
 from mdscheck.operations.rules import NEAR_SYMMETRIC
@@ -76,8 +78,8 @@ class Weighted(TableProblem):
 
     @override
     def _find_truth(self) -> MapTruth:
-        D, w = self._distances(None), self.args["w"]
-        return MapTruth(D, self.k, self.magnitude, Gram(D, self.magnitude, weights=w / math.fsum(w)))
+        lengths, w = Lengths(self._distances(None), self.magnitude), self.args["w"]
+        return MapTruth(lengths, self.k, self.magnitude, Gram(lengths, weights=w / math.fsum(w)))
 
     @override
     def _tolerance_for(self, truth: MapTruth) -> Tolerance:

@@ -1,5 +1,6 @@
 """The verdict on a user's map, in an analyst's words."""
 
+import math
 import textwrap
 from collections.abc import Iterator
 
@@ -164,7 +165,7 @@ def stress_rows(result: Verification) -> list[tuple[str, str]]:
     stress = result.stress
     if stress is None:
         return []
-    sample = f", on a sample of {stress.objects:,}" if stress.objects < result.n else ""
+    sample = f", on a sample of {stress.pairs:,} pairs" if stress.pairs < math.comb(result.n, 2) else ""
     rows = [(f"{stress.raw:.7g}", "raw stress, Σ(δ − d)²: scikit-learn's metric MDS")]
 
     def add(value: float | None, what: str, unit: int = 1) -> None:

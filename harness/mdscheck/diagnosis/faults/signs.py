@@ -16,6 +16,7 @@ from mdscheck.judging.trial import Trial
 from mdscheck.operations import rules
 from mdscheck.operations.arrays import columns
 from mdscheck.operations.classical import CLEARLY
+from mdscheck.operations.gram.lengths import Lengths
 from mdscheck.operations.gram.problem import GramProblem, MapProblem
 from mdscheck.operations.gram.rules import EIGENVALUES, RANK, SPECTRUM, SUBSPACE
 from mdscheck.operations.isomap import DISCONNECTED
@@ -214,7 +215,7 @@ def negative_axis(symptom: Symptom, lab: Lab) -> str | None:
         return None
     problem, values = found[0], found[0].truth.spectrum().values
     U, lengths, _ = np.linalg.svd(np.ldexp(found[1], -problem.truth.shift), full_matrices=False)
-    BU, kept = problem.truth.gram.B @ U, lengths**2
+    BU, kept = problem.truth.gram.times(U), lengths**2
     # For any mix of eigenvectors with eigenvalues ±λ, ‖Bu‖ is λ and uᵀBu is less.
     turned = (abs(np.linalg.norm(BU, axis=0) / kept - 1) < 0.1) & ((U * BU).sum(axis=0) < 0.99 * kept)
     by_value, by_size = abs(values[: len(kept)]), np.sort(abs(values))[::-1][: len(kept)]
@@ -240,7 +241,7 @@ def skewed(symptom: Symptom, lab: Lab) -> str | None:
     squares = (Y * Y).sum(axis=0)
     if (
         len(squares) < 2
-        or norm((problem.truth.gram.B @ Y - Y * squares) / np.sqrt(squares)) > problem.tolerance.negligible
+        or norm((problem.truth.gram.times(Y) - Y * squares) / np.sqrt(squares)) > problem.tolerance.negligible
     ):
         return None
     cosine = abs(Y.T @ Y / np.sqrt(np.outer(squares, squares)) - np.eye(len(squares))).max()
@@ -318,7 +319,7 @@ def stopped_early(symptom: Symptom, lab: Lab) -> str | None:
     squares = (Y * Y).sum(axis=0)
     if not Y[:, :1].any() or squares[0] < known.values[0] / 2:
         return None
-    BY = problem.truth.gram.B @ Y
+    BY = problem.truth.gram.times(Y)
     residual = norm(BY - Y * squares) / squares[0] ** 1.5
     consistent = abs((Y * BY).sum(axis=0) - squares**2).max() <= problem.tolerance.negligible * squares[0]
     # An iterate lies in the range of B, so it is centred. Axes with some rows zeroed can be consistent too.
@@ -333,14 +334,14 @@ def stress_minimum(symptom: Symptom, lab: Lab) -> str | None:
     if not (found := wrong_map(symptom)):
         return None
     problem = found[0]
-    D, Y = np.ldexp(problem.truth.table, -problem.truth.shift), np.ldexp(found[1], -problem.truth.shift)
+    D, Y = problem.truth.lengths, np.ldexp(found[1], -problem.truth.shift)
     pull, reference = (stress_slope(D, Z) for Z in (Y, problem.truth.coordinates()))
     if pull < 0.1 * reference and reference > CLEARLY:
         return f"The map is nearly stationary for raw stress: a SMACOF step moves it by {pull:.2g} of its size."
     return None
 
 
-def stress_slope(D: Doubles, Y: Doubles) -> float:
+def stress_slope(D: Lengths, Y: Doubles) -> float:
     """How far one Guttman step moves a map, relative to its size. Unlike `guttman`, it works in blocks."""
     from scipy.spatial.distance import cdist
 
@@ -348,7 +349,7 @@ def stress_slope(D: Doubles, Y: Doubles) -> float:
     moved = np.empty_like(Y)
     for rows in row_blocks(len(Y)):
         d = cdist(Y[rows], Y)
-        pull = np.divide(D[rows], d, out=d, where=d > 0)
+        pull = np.divide(D.tile(rows), d, out=d, where=d > 0)
         moved[rows] = pull.sum(axis=1)[:, None] * Y[rows] - pull @ Y
     return norm(moved / len(Y) - Y) / norm(Y) if Y.any() else 1.0
 

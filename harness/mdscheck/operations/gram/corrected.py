@@ -7,7 +7,8 @@ That allows as much error as its conditioning does. The map may be that of any r
 import math
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import ClassVar
 
 import msgspec
@@ -18,11 +19,13 @@ import mdsref
 from mdscheck.cases.format import Num
 from mdscheck.operations import validity
 from mdscheck.operations.arrays import listed, shifted
+from mdscheck.operations.gram.lengths import Lengths
+from mdscheck.operations.gram.matrix import Gram
 from mdscheck.operations.gram.problem import MapKeys, TableProblem, best_of, table_strategy
 from mdscheck.operations.gram.quantities import MAP_QUANTITIES
 from mdscheck.operations.gram.rules import MAP_RULES
 from mdscheck.operations.gram.tolerance import MapConventions
-from mdscheck.operations.gram.truth import Gram, MapTruth
+from mdscheck.operations.gram.truth import MapTruth
 from mdscheck.operations.problem import Reference
 from mdscheck.operations.record import Operation, Quantity
 from mdscheck.operations.rules import NEAR_SYMMETRIC, Rule
@@ -45,7 +48,7 @@ _NOISE = 2 * bounds.EPS
 
 @dataclass(frozen=True)
 class CorrectedTruth(MapTruth):
-    """``table`` is the corrected one. ``constant`` is scaled, as lengths or as their squares are."""
+    """``lengths`` are the corrected ones. ``constant`` is scaled, as lengths or as their squares are."""
 
     constant: float
 
@@ -57,12 +60,12 @@ class Corrected(TableProblem):
     """The constant is a length to this power."""
 
     @abstractmethod
-    def _least(self, D: Doubles) -> float:
+    def _least(self, D: Lengths) -> float:
         """The least constant that makes D Euclidean."""
 
     @abstractmethod
-    def _added(self, D: Doubles, constant: float) -> Doubles:
-        """A new table: D with every entry corrected, also on the diagonal."""
+    def _added(self, D: Lengths, constant: float) -> Lengths:
+        """D with every entry corrected."""
 
     @abstractmethod
     def _miss(self, constant: float) -> tuple[float, float]:
@@ -79,15 +82,15 @@ class Corrected(TableProblem):
     def _precisely(self, D: Array, digits: int) -> "mdsref.Correction":
         """The constant and the corrected table from the reference, in D's own units."""
 
-    @property
-    def _scaled(self) -> Doubles:
-        return shifted(validity.symmetrised(self.main), self.magnitude)
+    @cached_property
+    def _scaled(self) -> Lengths:
+        if self.shared_truth:
+            return replace(self.shared_truth.lengths, change=None)
+        return Lengths(validity.symmetrised(self.main).astype(float, copy=False), self.magnitude)
 
     def _truth_with(self, constant: float) -> CorrectedTruth:
-        table = self._added(self._scaled, constant)
-        np.fill_diagonal(table, 0)
-        shift = self.magnitude
-        return CorrectedTruth(np.ldexp(table, shift), self.k, shift, Gram(table, 0, _NOISE), constant)
+        lengths = self._added(self._scaled, constant)
+        return CorrectedTruth(lengths, self.k, lengths.shift, Gram(lengths, _NOISE), constant)
 
     @override
     def _find_truth(self) -> MapTruth:
@@ -102,7 +105,7 @@ class Corrected(TableProblem):
     @property
     def constant(self) -> float:
         """The least constant, in the table's own units."""
-        return float(np.ldexp(self.scaled_constant, self.power * self.magnitude))
+        return float(np.ldexp(self.scaled_constant, self.power * self.truth.shift))
 
     @override
     def _distances(self, digits: int | None) -> Array:
@@ -139,7 +142,7 @@ class Corrected(TableProblem):
             yield 0.0
         if size := bounds.norm(Y):
             Y = Y / size
-            excess = (size * bounds.norm(Y.T @ Y)) ** 2 - float(np.vdot(Y, self.truth.gram.B @ Y))
+            excess = (size * bounds.norm(Y.T @ Y)) ** 2 - float(np.vdot(Y, self.truth.gram.times(Y)))
             yield self.scaled_constant + self._implied(Y, excess)
 
     def _right_truths(self, Y: Doubles) -> Iterator[MapTruth]:

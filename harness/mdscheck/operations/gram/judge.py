@@ -79,13 +79,12 @@ class _Measured:
         if (stray := self._stray_point()) is not None:
             return [holds(SUBSPACE, ok=False, detail=f"object {stray + 1} of the table is out of place")]
         U, s = self.directions[:, real], self.lengths[real]
-        R = gram.B @ U - U * s**2
+        R = gram.times(U) - U * s**2
         residuals = np.sqrt((R * R).sum(axis=0))
         lowest = max(-self.known.floor, 0)
         units = tolerance.unit + tolerance.eps * lowest * s[0] / s
         allowances = tolerance.approximation + tolerance.slack * (max(self.top, lowest) + 3 * self.longest**2) / s
         j = int(((residuals - allowances) / units).argmax())
-        product_error = gram.n * EPS * gram.size / 4
         return [
             bounded(
                 SUBSPACE,
@@ -94,7 +93,7 @@ class _Measured:
                 limit=tolerance.limit,
                 size=self.top,
                 detail=lambda: f"axis {j + 1} misses being an eigenvector by {residuals[j] / self.top:.2g} λ₁",
-                doubt=gram.error + product_error,
+                doubt=gram.product_error,
                 allowance=float(allowances[j]),
             )
         ]
@@ -113,17 +112,19 @@ class _Measured:
         For a right map BY = Y(YᵀY). Row i of the difference is bounded by the rounding of row i and
         by the sizes of row i of B and of Y, which are about √n times smaller than the whole.
         """
-        tolerance, B, Y = self.tolerance, self.truth.gram.B, self.Y
+        tolerance, gram, Y = self.tolerance, self.truth.gram, self.Y
         if not tolerance.row_slack:
             return None
         arithmetic = tolerance.limit * tolerance.unit + tolerance.approximation
-        errors = np.linalg.norm(B @ Y - Y @ (Y.T @ Y), axis=1)
+        errors = np.linalg.norm(gram.times(Y) - Y @ (Y.T @ Y), axis=1)
         bounds = (
-            np.sqrt(np.einsum("ij,ij->i", B, B)) * (tolerance.slack + math.sqrt(self.k * arithmetic))
-            + tolerance.row_slack * self.longest**2
+            tolerance.row_slack * self.longest**2
             + (np.linalg.norm(Y, axis=1) + tolerance.row_slack) * self.saving
             + 2 * arithmetic * self.longest * math.sqrt(self.k)
         )
+        if (errors <= bounds).all():  # the last term costs a pass over the table
+            return None
+        bounds += gram.row_norms * (tolerance.slack + math.sqrt(self.k * arithmetic))
         i = int((errors / bounds).argmax())
         alone = errors[i] / bounds[i] > 1 and np.median(errors / bounds) < 1
         return i if alone else None

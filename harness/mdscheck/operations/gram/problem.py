@@ -169,7 +169,7 @@ class GramProblem(Problem[Declared]):
         truth, caption = self.truth, "The true map."
         if self.freedom() is Freedom.TIE_AT_CUT:
             caption += " A tie crosses the cut, so other maps are right too."
-        D, Y = shifted(truth.table, truth.shift), self.scaled_map(answer) if answer else None
+        D, Y = truth.lengths.tile(), self.scaled_map(answer) if answer else None
         return pictures.picture(D, truth.coordinates(), Y, truth.spectrum().values, caption)
 
     @override

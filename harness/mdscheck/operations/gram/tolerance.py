@@ -79,7 +79,7 @@ class Tolerance:
         approximation = conventions.tolerance * top
         if moved:
             # Scaled entries are below 2, unless a constant was added to them.
-            longest = max(2, float(np.ldexp(truth.table.max(), -truth.shift)))
+            longest = max(2, truth.lengths.longest)
             approximation += truth.gram.n * moved * (longest + moved)
         if conventions.oversampling is not None:
             sizes = np.sort(abs(truth.complete().values))

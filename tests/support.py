@@ -12,11 +12,21 @@ from mdscheck.diagnosis.faults.fault import call
 from mdscheck.judging.examiner import Examiner
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.selection import load_cases, parse_cases
+from mdscheck.operations import cailliez, lingoes
+from mdscheck.operations.gram.lengths import Lengths
 from mdscheck.protocol import host
 from mdscheck.protocol.messages import Hello
 from mdscheck.targets.resolve import Target
 
 ROOT = Path(__file__).parent.parent
+
+
+def lingoes_constant(D):
+    return lingoes.lingoes_constant(Lengths(D.astype(float), 0))
+
+
+def cailliez_constant(D):
+    return cailliez.cailliez_constant(Lengths(D.astype(float), 0))
 
 
 class Inline:

@@ -8,7 +8,7 @@ from mdscheck.cases.format import Metric
 from mdscheck.cases.metrics import dissimilarities, euclidean_table
 from mdscheck.errors import MdscheckError
 from mdscheck.files import Reading, Rounding, Source, Table, read_table
-from mdscheck.files.blocks import check_size
+from mdscheck.files.blocks import check_room
 from mdscheck.files.labels import name_of, some
 from mdscheck.files.maps import read_variables
 from mdscheck.files.options import check_choice
@@ -30,7 +30,7 @@ def table_of(source: "Source | Table", reading: Reading, metric: Metric | None, 
         X, labels = (block.values.T, block.columns) if transpose else (block.values, block.rows)
         if len(X) < 2:
             raise MdscheckError("a table needs at least two objects.")
-        check_size(len(X))
+        check_room(len(X))
         if metric == "bray-curtis" and X.min() < 0:
             raise MdscheckError(f"Bray–Curtis needs amounts that are not negative, but one is {X.min():g}.")
         if metric == "correlation" and (flat := np.flatnonzero(np.ptp(X, axis=1) == 0).tolist()):

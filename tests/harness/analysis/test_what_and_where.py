@@ -11,10 +11,8 @@ import mdscheck
 import right
 from mdscheck.errors import MdscheckError
 from mdscheck.files import Reading
-from mdscheck.operations.cailliez import cailliez_constant
-from mdscheck.operations.lingoes import lingoes_constant
 from mdscheck.render.verification import text
-from support import cli
+from support import cailliez_constant, cli, lingoes_constant
 
 mds = right.classical()
 

@@ -11,13 +11,11 @@ from mdscheck.adapters import exemplary
 from mdscheck.catalogue.export import reference_values
 from mdscheck.judging.trial import judge_reply
 from mdscheck.operations import OPERATIONS
-from mdscheck.operations.cailliez import cailliez_constant
 from mdscheck.operations.gram.tolerance import Slack
-from mdscheck.operations.lingoes import lingoes_constant
 from mdscheck.protocol.messages import Answer, Refusal
 from right import classical
 from right.variants import companion, place_by_kernel
-from support import arguments, case_of, suite
+from support import arguments, cailliez_constant, case_of, lingoes_constant, suite
 
 RECTANGLE = {"points": [[0, 0], [3, 0], [3, 4], [0, 4]]}
 RATED = {"family": "ratings", "levels": 9, "n": 8}

@@ -260,9 +260,9 @@ def _all_below(B: Doubles, values: Doubles, V: Doubles, ceiling: float, size: fl
     from scipy.linalg.lapack import dpotrf
 
     n, m = V.shape
-    A = (V * (2 * (values - ceiling) + abs(ceiling))) @ V.T
+    A = (V * (2 * (values - ceiling) + size)) @ V.T
     A -= B
     diagonal = A.diagonal() + ceiling
-    rounding = (n + 2) * EPS * np.abs(diagonal).sum() + 4 * (m + 3) * m * EPS * (size + abs(ceiling))
+    rounding = (n + 2) * EPS * np.abs(diagonal).sum() + 6 * (m + 3) * m * EPS * (size + abs(ceiling))
     np.fill_diagonal(A, diagonal - rounding)
     return bool(dpotrf(A.T, overwrite_a=True, clean=False)[1] == 0)

@@ -12,6 +12,7 @@ from mdscheck.analysis.methods import Method
 from mdscheck.analysis.placement import aligned, aligned_on_most, distances, find_misplaced
 from mdscheck.operations.arrays import shifted
 from mdscheck.operations.gram.matrix import CHEAP_UP_TO
+from mdscheck.operations.gram.problem import MapProblem
 from mdscheck.protocol.messages import Answer
 from mdscheck.report import Freedom
 from mdsref.bounds import Doubles, norm
@@ -24,6 +25,9 @@ _ALONG = 1e-3
 
 _SEARCHED_AXES = 10
 """On a large table, a column is compared with so many axes beyond the map's own."""
+
+_SEARCH_STEPS = 5
+"""So many steps put those eigenvalues in their order."""
 
 _MOSTLY = 0.1
 """Wrong lengths are the cause if the right ones leave no more than this share of the error."""
@@ -116,13 +120,26 @@ def _quotients(search: Eigenmaps) -> Doubles | None:
     return quotients if (np.linalg.norm(BU - U * quotients, axis=0) <= allowed).all() else None
 
 
+def _likely_eigenvalues(problem: MapProblem) -> Doubles:
+    """All of a small table's, or estimates of a large table's leading ones. The judge proves those that count."""
+    if problem.n <= CHEAP_UP_TO:
+        return problem.variant({"k": problem.n}).truth.leading().values
+    count = min(problem.n, problem.k + _SEARCHED_AXES)
+    search = problem.truth.gram.search(count, problem.truth.leading().vectors)
+    while search.columns_left and search.steps < _SEARCH_STEPS:
+        search.improve()
+    return search.values if search.steps else problem.variant({"k": count}).truth.leading().values
+
+
 def other_axes(search: Eigenmaps) -> Match | None:
     """The match of the map with axes that nothing says it has, such as 1 and 3."""
     quotients, problem = _quotients(search), search.plain.saved.problem
     if quotients is None or quotients.min() <= problem.tolerance.negligible:
         return None
-    count = problem.n if problem.n <= CHEAP_UP_TO else min(problem.n, problem.k + _SEARCHED_AXES)
-    values = problem.variant({"k": count}).truth.leading().values
+    leading = problem.truth.leading().values[: problem.k]
+    if problem.n > CHEAP_UP_TO and quotients.min() > (1 - _SAME) * leading[-1]:
+        return None
+    values = _likely_eigenvalues(problem)
     axes: list[int] = []
     for quotient in quotients:
         axes.append(next(int(j) + 1 for j in np.argsort(abs(values - quotient), kind="stable") if j + 1 not in axes))

@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 
 from mdscheck.analysis.allowances import Outcome, SavedMap
-from mdscheck.analysis.methods import Basis, Correction, Method
+from mdscheck.analysis.methods import Asked, Basis, Correction, Method
 from mdscheck.analysis.scaled import Scaled
 from mdscheck.analysis.scalings import Scaling, scaled_lengths
 from mdscheck.analysis.screening import likely_corrections
@@ -95,9 +95,13 @@ class Eigenmaps:
     ``axes`` are the only axes to accept, if the user named them. ``weights`` are the user's, if there are any.
     """
 
-    def __init__(self, scaled: Scaled, saved: Map, axes: tuple[int, ...] | None, weights: Doubles | None) -> None:
+    def __init__(
+        self, scaled: Scaled, saved: Map, axes: tuple[int, ...] | None, weights: Doubles | None, asked: Asked
+    ) -> None:
         self.table, self.saved, self._given_weights = scaled.table, saved, weights
         self.scaled = scaled
+        # Where a corrected map with other lengths would pass, no shortcut may miss one.
+        self._thorough = asked in ("scaled", "any")
         leading = tuple(range(1, saved.values.shape[1] + 1))
         self._choices = [axes] if axes else [leading]
         if not axes and saved.axes != leading and max(saved.axes) <= len(scaled):
@@ -163,7 +167,8 @@ class Eigenmaps:
             return []
         if len(self.scaled) <= _UNSCREENED_UP_TO:
             return [*given, "lingoes", "cailliez", "sqrt"]
-        return [*given, *likely_corrections(self.scaled, self.saved.values)]
+        gram = self.plain.saved.problem.truth.gram
+        return [*given, *likely_corrections(self.scaled, gram, self.saved.values, thorough=self._thorough)]
 
     def attempts(self, basis: Basis) -> list[Attempt]:
         """The attempts on one basis: for each choice of axes the plain map, and any scaling whose lengths fit."""

@@ -1,5 +1,6 @@
 """The eigenvalues and shares that a map's file reports, before the suite's judge of those."""
 
+import math
 from dataclasses import replace
 from typing import Literal, get_args
 
@@ -91,7 +92,7 @@ def _shares(match: Match, given: Doubles, *, by_column: bool) -> tuple[Claim, Ru
             claim = _claim("shares", ruling, given, true[places] * unit, total)
             if claim.right:
                 return claim, ruling
-            tried.append((float(abs(listed - true).max()), claim, ruling))
+            tried.append((abs(math.log((abs(listed).sum() or 1) / (abs(true).sum() or 1))), claim, ruling))
     return min(tried, key=lambda one: one[0])[1:]
 
 

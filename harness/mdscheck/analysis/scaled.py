@@ -13,7 +13,7 @@ from mdscheck.files import Rounding, Table
 from mdscheck.files.rounding import cancellation
 from mdscheck.operations.arrays import halved
 from mdscheck.operations.gram.lengths import Lengths
-from mdsref.bounds import EPS, Doubles, exponent, row_blocks
+from mdsref.bounds import EPS, Doubles, exponent
 
 _MEASURED_FROM = 50
 """Whole numbers that reach this may be rounded measurements. Smaller ones are taken for counts or ratings."""
@@ -75,15 +75,6 @@ class Scaled:
         """How far from the truth each of these scaled entries can be."""
         slack = self.down(self.rounding.bound(self.up(entries)) + self.table.asymmetry + self.table.inherited.distance)
         return slack + self.blur / (entries + self.blur**0.5) if self.blur else slack
-
-    def centred_products(self, V: Doubles) -> tuple[Doubles, Doubles]:
-        """The centred columns V times the Gram matrix of the table, and times that of its square root."""
-        squares, plain = np.empty_like(V), np.empty_like(V)
-        for rows in row_blocks(len(self)):
-            D = self[rows]
-            plain[rows] = D @ V
-            squares[rows] = np.square(D, out=D) @ V
-        return (squares.mean(axis=0) - squares) / 2, (plain.mean(axis=0) - plain) / 2
 
     def noise(self, size: float) -> tuple[float, float]:
         """How far arithmetic can move a scaled eigenvalue, and how far it can together with the table's rounding.

@@ -6,7 +6,9 @@ import numpy as np
 
 from mdscheck.analysis.methods import Correction
 from mdscheck.analysis.scaled import Scaled
+from mdscheck.operations.gram.matrix import Gram
 from mdsref.bounds import Doubles, norm
+from mdsref.implicit import tiled_product
 
 _NEAR = 0.05
 """A map that is further than this from its own equations is not worth a closer look."""
@@ -20,36 +22,52 @@ _BETTER = 0.5
 _OTHER_LENGTHS = 0.2
 """From this residual on, a map may have other lengths than a classical one, so that only its directions count."""
 
+_STRETCH_NOISE, _CLEARLY_WORSE = 2, 3
+"""A stretch fits if it leaves at most twice what the directions do, and wins if corrections leave three times more."""
 
-def likely_corrections(table: Scaled, Y: Doubles) -> list[Correction]:
-    """The corrections under which the map Y, in the table's units, comes near to satisfying BY = Y(YᵀY)."""
+
+def likely_corrections(table: Scaled, gram: Gram, Y: Doubles, *, thorough: bool) -> list[Correction]:
+    """The corrections under which the map Y, in the table's units, comes near to satisfying BY = Y(YᵀY).
+
+    ``gram`` is the table's. Unless it is ``thorough``, a map that looks like a stretched classical one gets none.
+    """
     Y = table.down(Y - Y.mean(axis=0))
     size = norm(Y) ** 2
     if not 0 < size < math.inf:
         return []
-    BY, root = table.centred_products(Y)
-    goal = Y @ (Y.T @ Y)
+    DY = tiled_product(table.lengths.tile, Y)
+    BY, root, goal = gram.times(Y), (DY.mean(axis=0) - DY) / 2, Y @ (Y.T @ Y)
     excess, slope = float(np.vdot(Y, goal - BY)) / size, 2 * float(np.vdot(Y, root)) / size
     added = math.sqrt(max(slope * slope + 2 * excess, 0)) - slope
-    products: dict[Correction, Doubles] = {
-        "lingoes": BY + excess * Y,
-        "cailliez": BY + 2 * added * root + added * added / 2 * Y,
-        "sqrt": root * 2.0**-table.power,
+    # Each has a part that comes from the table, and a multiple of Y. A large multiple would fit any map.
+    parts: dict[Correction, tuple[Doubles, float]] = {
+        "lingoes": (BY, excess),
+        "cailliez": (BY + 2 * added * root, added * added / 2),
+        "sqrt": (root * 2.0**-table.power, 0),
     }
-    plain = norm(BY - goal) / norm(goal)
-    near = [name for name, product in products.items() if norm(product - goal) / norm(goal) < _BETTER * plain]
-    near = [name for name in near if norm(products[name] - goal) < _NEAR * norm(goal)]
-    return near if near or plain < _OTHER_LENGTHS else _by_direction(Y, BY, root)
-
-
-def _by_direction(Y: Doubles, BY: Doubles, root: Doubles) -> list[Correction]:
+    misses = {name: norm(part + multiple * Y - goal) for name, (part, multiple) in parts.items()}
     Q = np.linalg.qr(Y)[0]
+    by_direction = _by_direction(Q, BY, root)
+    stretch, noise = norm(_across(BY, goal)), gram.product_error * norm(Y)
+    fits_stretch = by_direction == ["lingoes"] and stretch <= _STRETCH_NOISE * norm(BY - Q @ (Q.T @ BY)) + noise
+    if fits_stretch and not thorough and min(misses.values()) > _CLEARLY_WORSE * stretch + noise:
+        return []
+    plain = norm(BY - goal)
+    near = [name for name, miss in misses.items() if miss < min(_BETTER * plain, _NEAR * norm(parts[name][0]))]
+    return near if near or plain < _OTHER_LENGTHS * norm(goal) else by_direction
+
+
+def _across(A: Doubles, direction: Doubles) -> Doubles:
+    """What is left of A when the nearest multiple of ``direction`` is taken away."""
+    return A - direction * float(np.vdot(A, direction)) / (norm(direction) ** 2 or 1)
+
+
+def _by_direction(Q: Doubles, BY: Doubles, root: Doubles) -> list[Correction]:
     own, other = (product - Q @ (Q.T @ product) for product in (BY, root))
-    mixed = own - other * float(np.vdot(own, other)) / (norm(other) ** 2 or 1)
     misses: dict[Correction, float] = {
         "lingoes": norm(own) / (norm(BY) or 1),
         "sqrt": norm(other) / (norm(root) or 1),
-        "cailliez": norm(mixed) / (norm(BY) or 1) / _BETTER,
+        "cailliez": norm(_across(own, other)) / (norm(BY) or 1) / _BETTER,
     }
     best = min(misses, key=misses.__getitem__)
     return [best] if misses[best] < _SAME_DIRECTION else []

@@ -271,6 +271,8 @@ class StressMaps:
         from_vegan = abs(radius - 1) < _UNIT_RADIUS and abs(self._given.mean(axis=0)).max() < _UNIT_RADIUS
         if from_vegan and self._given.shape[1] > 1:
             return self._with_primary_ties()
+        if len(self._table) > JUDGED_UP_TO:  # the sample would hardly hold any strays
+            return None
         # A few samples that are far out of place can make a converged map fit worse than the classical one.
         return next((run for run in (self.nearest, self.of("nonmetric")) if run.strays), None)
 

@@ -156,7 +156,7 @@ def _verified(table: Table, saved: Map, question: _Question, announce: Callable[
 
 def _examined(scaled: Scaled, saved: Map, question: _Question) -> tuple[Verification, Doubles | None]:
     """All but the stress; and each sample's misfit, if the map's method fits something else than the table itself."""
-    table, search = scaled.table, Eigenmaps(scaled, saved, question.axes, question.weights)
+    table, search = scaled.table, Eigenmaps(scaled, saved, question.axes, question.weights, question.method)
     stress = stress_maps(search)
     identity = identify(search, stress)
     answer = answer_to(question.method, search, stress, identity)

@@ -64,6 +64,8 @@ def other_units(symptom: Symptom, lab: Lab) -> str | None:
     problem, link = symptom.problem, symptom.whole.plan.link
     if symptom.aspect is UNITS and link:
         return f"The same input times 2^{link.shift} gets another answer."
+    if lab.session is None:  # there is nobody to ask, so no large table is copied in vain
+        return None
     if symptom.aspect not in _SEARCHED or (symptom.aspect is STRESS and abs(problem.magnitude) < _NEAR_ONE):
         return None
     if isinstance(problem, GramProblem) and _has_ordinary_axes(problem) and not _way_out(symptom, lab):

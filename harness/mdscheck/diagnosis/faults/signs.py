@@ -3,6 +3,7 @@
 Each is a `Sign`: it returns its evidence in words, or None. The thresholds only choose what to name.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -17,6 +18,7 @@ from mdscheck.operations import rules
 from mdscheck.operations.arrays import columns
 from mdscheck.operations.classical import CLEARLY
 from mdscheck.operations.gram.lengths import Lengths
+from mdscheck.operations.gram.matrix import CHEAP_UP_TO
 from mdscheck.operations.gram.problem import GramProblem, MapProblem
 from mdscheck.operations.gram.rules import EIGENVALUES, RANK, SPECTRUM, SUBSPACE
 from mdscheck.operations.isomap import DISCONNECTED
@@ -342,16 +344,17 @@ def stress_minimum(symptom: Symptom, lab: Lab) -> str | None:
 
 
 def stress_slope(D: Lengths, Y: Doubles) -> float:
-    """How far one Guttman step moves a map, relative to its size. Unlike `guttman`, it works in blocks."""
+    """How far one Guttman step moves a map, relative to its size. Unlike `guttman`, it takes a sample of many rows."""
     from scipy.spatial.distance import cdist
 
     Y = Y - Y.mean(axis=0)
-    moved = np.empty_like(Y)
-    for rows in row_blocks(len(Y)):
+    moved = size = 0.0
+    for rows in list(row_blocks(len(Y)))[:: math.ceil(len(Y) / CHEAP_UP_TO)]:
         d = cdist(Y[rows], Y)
         pull = np.divide(D.tile(rows), d, out=d, where=d > 0)
-        moved[rows] = pull.sum(axis=1)[:, None] * Y[rows] - pull @ Y
-    return norm(moved / len(Y) - Y) / norm(Y) if Y.any() else 1.0
+        moved = math.hypot(moved, norm((pull.sum(axis=1)[:, None] * Y[rows] - pull @ Y) / len(Y) - Y[rows]))
+        size = math.hypot(size, norm(Y[rows]))
+    return moved / size if size else 1.0
 
 
 def degenerate_refused(symptom: Symptom, lab: Lab) -> str | None:

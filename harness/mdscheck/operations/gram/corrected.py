@@ -20,7 +20,7 @@ from mdscheck.cases.format import Num
 from mdscheck.operations import validity
 from mdscheck.operations.arrays import listed, shifted
 from mdscheck.operations.gram.lengths import Lengths
-from mdscheck.operations.gram.matrix import Gram
+from mdscheck.operations.gram.matrix import CHEAP_UP_TO, Gram
 from mdscheck.operations.gram.problem import MapKeys, TableProblem, best_of, table_strategy
 from mdscheck.operations.gram.quantities import MAP_QUANTITIES
 from mdscheck.operations.gram.rules import MAP_RULES
@@ -29,7 +29,7 @@ from mdscheck.operations.gram.truth import MapTruth
 from mdscheck.operations.problem import Reference
 from mdscheck.operations.record import Operation, Quantity
 from mdscheck.operations.rules import NEAR_SYMMETRIC, Rule
-from mdscheck.operations.rulings import Ruling, bounded, holds
+from mdscheck.operations.rulings import Ruling, bounded, failed, holds
 from mdscheck.protocol.messages import Answer, Signature
 from mdsref import bounds
 from mdsref.bounds import Doubles
@@ -145,9 +145,12 @@ class Corrected(TableProblem):
             excess = (size * bounds.norm(Y.T @ Y)) ** 2 - float(np.vdot(Y, self.truth.gram.times(Y)))
             yield self.scaled_constant + self._implied(Y, excess)
 
-    def _right_truths(self, Y: Doubles) -> Iterator[MapTruth]:
+    def _right_truths(self, answer: Answer) -> Iterator[MapTruth]:
         yield self.truth
-        for constant in self._unreported(Y):
+        for constant in self._unreported(self.scaled_map(answer)):
+            # On a large table the map is the quicker to judge, and a constant that it fails under is of no use.
+            if self.n > CHEAP_UP_TO and failed(self._judge_against(self._truth_with(constant), answer)):
+                continue
             if self._judge_constant(constant).status != "fail":
                 yield self._truth_with(constant)
 
@@ -155,7 +158,8 @@ class Corrected(TableProblem):
     def judge(self, answer: Answer) -> list[Ruling]:
         values = dict(answer.values)
         reported = values.pop("constant", None)
-        truths, rulings = self._right_truths(self.scaled_map(answer)), []
+        rest = msgspec.structs.replace(answer, values=values)
+        truths, rulings = self._right_truths(rest), []
         if reported is not None and (reported.size != 1 or reported.imag.any()):
             rulings = [holds(CONSTANT, ok=False, detail="the constant is not one real number")]
         elif reported is not None:
@@ -163,7 +167,6 @@ class Corrected(TableProblem):
             rulings = [self._judge_constant(constant)]
             if rulings[0].status != "fail":
                 truths = iter([self._truth_with(constant), self.truth])
-        rest = msgspec.structs.replace(answer, values=values)
         return rulings + best_of(self._judge_against(truth, rest) for truth in truths)
 
     @override

@@ -77,7 +77,7 @@ class ImplicitGram:
 
     def _times(self, X: Doubles) -> Doubles:
         EX = tiled_product(self._squares, X - self._along_centre(X))
-        return (self._along_centre(EX) - EX) / 2
+        return np.asarray((self._along_centre(EX) - EX) / 2)
 
     def _column(self, j: int) -> Doubles:
         return self.tile(slice(j, j + 1), slice(None))[0]

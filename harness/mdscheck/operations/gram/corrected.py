@@ -172,7 +172,7 @@ class Corrected(TableProblem):
     @override
     def reference(self, digits: int) -> Reference:
         def constant() -> object:
-            if self._doubles_suffice(digits):
+            if self.doubles_suffice(digits):
                 return np.array(self.constant)
             return self._precisely(validity.symmetrised(self.main), digits).constant
 

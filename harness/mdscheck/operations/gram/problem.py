@@ -27,11 +27,6 @@ from mdscheck.report import Freedom, Picture, Reason
 from mdsref.bounds import Doubles, Enclosure
 from mdsref.numbers import Array
 
-_PRECISE_UP_TO = 120
-"""Past this n, `show` and `export` give the double-precision reference and its proven radius."""
-_DOUBLE_DIGITS = 20
-"""Whoever asks for fewer digits than this rounds the result to doubles."""
-
 Declared = TypeVar("Declared", bound=MapConventions, covariant=True)
 
 
@@ -176,12 +171,9 @@ class GramProblem(Problem[Declared]):
     def sketch(self, answer: Answer) -> tuple[list[float], Freedom]:
         return pictures.sketch(self.scaled_map(answer)), self.freedom()
 
-    def _doubles_suffice(self, digits: int) -> bool:
-        return digits < _DOUBLE_DIGITS and self.n > _PRECISE_UP_TO
-
     @override
     def reference(self, digits: int) -> Reference:
-        return quantities.in_doubles(self.truth) if self._doubles_suffice(digits) else self._precise_reference(digits)
+        return quantities.in_doubles(self.truth) if self.doubles_suffice(digits) else self._precise_reference(digits)
 
     def _precise_reference(self, digits: int) -> Reference:
         return quantities.in_high_precision(lambda: self._distances(digits), min(self.k, self.n - 1), digits)

@@ -1,7 +1,8 @@
-"""The speed and the memory of reading tables, as whole processes on one thread. Exits 1 if a target is missed."""
+"""The CPU time and the memory of reading tables, as whole processes on one thread. Exits 1 if a target is missed."""
 
 import compileall
 import gzip
+import os
 import shutil
 import sys
 import tempfile
@@ -9,7 +10,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
-from measure import ONE_THREAD, Table, process
+from measure import ONE_THREAD, Cost, Table, process
 from scipy.spatial.distance import pdist, squareform
 from skbio import DistanceMatrix
 
@@ -73,12 +74,24 @@ def other_forms(folder, D):
     yield "QIIME 2 artifact", folder / "table.qza", D
 
 
+def cost_of(code, path):
+    """The least CPU time of some runs, the system's included, with its peak memory."""
+
+    def spent():
+        times = os.times()
+        return times.children_user + times.children_system
+
+    costs = []
+    for _ in range(REPEATS):
+        before = spent()
+        memory = process([sys.executable, "-c", code, path], **ONE_THREAD).memory
+        costs.append(Cost(spent() - before, memory))
+    return min(costs)
+
+
 def main(folder):
     compileall.compile_dir(Path(mdscheck.__file__).parent, quiet=1)  # as pip does, and has done for scikit-bio
     table = Table()
-
-    def cost_of(code, path):
-        return process([sys.executable, "-c", code, path], REPEATS, **ONE_THREAD)
 
     def figures(cost, D):
         return f"{cost.seconds:.2f} s, {cost.memory / (8 * D.size):.2f} × memory"

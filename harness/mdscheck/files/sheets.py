@@ -18,6 +18,9 @@ from mdscheck.files.streams import Content
 HEAD = 40
 """How many rows are looked at to tell the separator and the form. Titles must end within them."""
 
+_WIDE, _WIDE_HEAD = 500, 8
+"""Rows of more cells than the first figure are no titles, and the second is how many of them tell the form."""
+
 _MAX_LINE = 64 << 20
 """The characters in one line. With `_MAX_SKIPPED` and the limit on objects, it bounds what a file can unpack to."""
 
@@ -140,7 +143,7 @@ class TextSheet:
     def quickly(self) -> Iterator[Line | NumericLine]:
         """The same lines, Past the head, those that are plainly numeric come parsed."""
         lines = self.lines()
-        yield from islice(self._cells(lines), HEAD)
+        yield from head_of(self._cells(lines))
         for number, line in lines:
             if numeric := self._numeric(number, line):
                 yield numeric
@@ -171,6 +174,17 @@ class TextSheet:
                     yield number, [ungrouped(cell, self.mark) for cell in cells] if self.mark else cells
         except csv.Error as error:
             raise MdscheckError(f"line {number}: {error}. Is a quotation mark left open?") from None
+
+
+def head_of(lines: Iterable[Line]) -> list[Line]:
+    """The first `HEAD` lines, or fewer if they are wide: splitting those into cells is slow."""
+    head, wide = [], 0
+    for line in lines:
+        head.append(line)
+        wide += len(line[1]) > _WIDE
+        if len(head) == HEAD or wide == _WIDE_HEAD:
+            break
+    return head
 
 
 def _is_comment(line: str) -> bool:

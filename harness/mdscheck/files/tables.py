@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,7 @@ from mdscheck.files.matrix import read_matrix
 from mdscheck.files.options import AS_FOUND, Conversion, Reading
 from mdscheck.files.ordination import is_ordination
 from mdscheck.files.rounding import Floats, Rounding, infer, infer_coarsest
-from mdscheck.files.sheets import HEAD, Sheet, TextSheet
+from mdscheck.files.sheets import Sheet, TextSheet, head_of
 from mdscheck.files.sources import Source, named, open_source
 
 _PRINTED_UP_TO = 300
@@ -102,7 +101,7 @@ def _converted(table: Table, conversion: Conversion) -> Table:
 def _read_sheet(sheet: Sheet, source: Source) -> Block:
     if isinstance(sheet, TextSheet) and (first := sheet.first_word()) in ("#nexus", "#mega"):
         return phylogenetic.read_nexus(sheet) if first == "#nexus" else phylogenetic.read_mega(sheet)
-    head = list(islice(sheet, HEAD))
+    head = head_of(sheet)
     if not head:
         raise MdscheckError("the file holds no data.")
     if is_ordination(sheet):

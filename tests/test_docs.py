@@ -21,12 +21,18 @@ def blocks(page):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if "console" in dict(blocks(p))], ids=lambda page: page.name)
 def test_commands_run_as_written(page, tmp_path):
-    """A block that starts with a file's name in a comment is that file."""
+    """A block that starts with a file's name in a comment is that file.
+
+    An ``output`` block quotes lines that the command before it prints, with … for what is left out.
+    """
     (tmp_path / "mylib.py").write_text(MYLIB)
 
     def run(words, status=0):
         done = subprocess.run([sys.executable, *words], cwd=tmp_path, capture_output=True, encoding="utf-8")
         assert done.returncode == status, f"{words}\n{done.stdout}\n{done.stderr}"
+        return done.stdout
+
+    printed = ""
 
     for language, text in blocks(page):
         if named := re.match(r"# (\S+\.\w+)\n", text):
@@ -36,7 +42,11 @@ def test_commands_run_as_written(page, tmp_path):
         elif language == "console":
             for line in text.splitlines():
                 command, _, status = line.removeprefix("$ ").partition("  # exits ")
-                run(["-m", *shlex.split(command)], int(status or 0))
+                printed = run(["-m", *shlex.split(command)], int(status or 0))
+        elif language == "output":
+            for line in filter(None, text.splitlines()):
+                quoted = ".*".join(re.escape(part.strip()) for part in line.split("…"))
+                assert re.search(quoted, printed), f"{line}\nis not in\n{printed}"
 
 
 @pytest.mark.parametrize("page", [*PAGES, *sorted((ROOT / "reports").rglob("*.md"))], ids=lambda page: page.name)

@@ -41,8 +41,8 @@ _LEAST_DIGITS = 1
 """A map with fewer correct digits is no approximation, however wide a bound its target declares."""
 _THREADS_FROM = 2000
 """On a smaller table the judge's BLAS gains little from threads, and on a busy machine it loses much."""
-_JUDGE_TABLES = 6
-"""The judge's memory in units of the table's: B, and what LAPACK needs for all its eigenpairs."""
+_JUDGE_TABLES = 8
+"""The judge's memory in units of the table's: B, and what it takes to find and prove all its eigenpairs."""
 _DIGEST_LENGTH = 12
 
 

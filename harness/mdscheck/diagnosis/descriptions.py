@@ -1,6 +1,7 @@
 """What can be said of any failure, with a known cause or without: when it happens, how, and on how small an input."""
 
 import contextlib
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -8,16 +9,19 @@ from functools import cache
 from mdscheck.diagnosis import relations
 from mdscheck.diagnosis.probing import Prober
 from mdscheck.diagnosis.regions import Region, Survey, parted
-from mdscheck.diagnosis.search import Cause, Diagnosis, recogniser, unexplained
+from mdscheck.diagnosis.search import Cause, Diagnosis, grouped, recogniser, unexplained
 from mdscheck.diagnosis.shrinking import clearest, shrunk
 from mdscheck.diagnosis.symptoms import Lab, Symptom
 from mdscheck.diagnosis.traits import Traits, traits
+from mdscheck.operations.rules import INPUT_UNTOUCHED
 from mdscheck.operations.stress.problem import StressProblem
 from mdscheck.report import Reason, Result, smallness
 
 _INSPECTED = 2
 """How many failures of a finding show whether its cause leaves a mark that new inputs must bear too."""
 _LISTED_DEFECTS = 4
+_MOST_ERRORS = 3
+"""If there are more error messages than this, they are taken to vary with the input."""
 _DIRECT_METHODS = 10
 """A direct method gets this many times the time of an iterative one. It seldom needs it, and shrinks far better."""
 
@@ -52,17 +56,20 @@ class Describer:
         self._traits = cache(lambda symptom: traits(symptom.plan))
         self._regions: dict[Symptom, Region] = {}
         self._bears = recogniser(results[0].operation)
-        # A case that says nothing about a MUST, as one of extreme size, is no pass.
+        # A case that says nothing about a MUST, as one of extreme size, is no pass. A right answer is one,
+        # even if the input was written to.
         self._passes = [
             result
             for result in results
-            if result.judged and not result.failures("MUST") and any(c.level == "MUST" for c in result.checks)
+            if result.judged
+            and any(check.level == "MUST" for check in result.checks)
+            and all(check.rule == INPUT_UNTOUCHED.name for check in result.failures("MUST"))
         ]
 
     def described(self, diagnosis: Diagnosis) -> list[Description]:
         """The findings. It raises nothing: what cannot be described keeps its cause and its smallest case."""
         with contextlib.suppress(Exception):
-            diagnosis = self._without_coincidences(diagnosis)
+            diagnosis = self._with_same_errors(self._without_coincidences(diagnosis))
             binding = [group for _, group in diagnosis if group[0].rule.level == "MUST"]
             self._regions = {group[0]: self._survey(group).region() for group in binding if len(binding) > 1}
         named = [cause.id for cause, _ in diagnosis if cause.known]
@@ -101,12 +108,33 @@ class Describer:
         similar = [symptom for symptom in unknown if symptom.kind in kinds]
         if len(similar) <= len(explained):
             return False
+        # A cause that is outnumbered, and cannot be tested, is not named.
+        with contextlib.suppress(Exception):
+            return relations.shared(explained, similar) or self._on_similar_input(explained, similar)
+        return True
+
+    def _on_similar_input(self, explained: list[Symptom], similar: list[Symptom]) -> bool:
         own = self._survey(explained).region()
         if sum(own.holds(self._traits(symptom)) for symptom in similar) > len(explained):
             return True
         theirs = self._survey(similar).region()
         inside = sum(theirs.holds(self._traits(symptom)) for symptom in explained)
         return theirs.fail > theirs.pass_ and 2 * inside > len(explained)
+
+    def _with_same_errors(self, diagnosis: Diagnosis) -> Diagnosis:
+        """Give each named cause the unexplained failures that raise its error, on input that meets its rule."""
+        binding = [(cause, group) for cause, group in diagnosis if group[0].rule.level == "MUST"]
+        left = [one for cause, group in binding if not cause.known for one in group]
+        found = [pair for pair in diagnosis if pair[1][0].rule.level != "MUST"]
+        for cause, group in (pair for pair in binding if pair[0].known):
+            complaints = {one.complaint for one in group if not one.fatal and not one.problem.defect} - {None}
+            same = [one for one in left if one.complaint in complaints]
+            regions = self._parts(group) if same else {}
+            same = [one for one in same if any(region.holds(self._traits(one)) for region in regions)]
+            left = [one for one in left if one not in same]
+            found.append((cause, self._smallest_first(group + same) if same else group))
+        unchanged = len(left) == sum(len(group) for cause, group in binding if not cause.known)
+        return diagnosis if unchanged else found + unexplained(self._smallest_first(left))
 
     def _describe(self, cause: Cause, group: list[Symptom], named: Sequence[str]) -> Iterator[Description]:
         if group[0].problem.defect:
@@ -117,11 +145,18 @@ class Describer:
             among = len({symptom.whole for symptom in group}) + region.pass_
             yield Description(cause=cause, symptoms=group, example=clearest(group)[0], when=str(region), among=among)
             return
+        elsewhere = [region for other, region in self._regions.items() if other is not group[0]]
+        errors = sorted(grouped(group, lambda symptom: symptom.complaint), key=len, reverse=True)
+        if not cause.known and group[0].complaint and len(errors) <= _MOST_ERRORS:
+            # One error message is one fault, whatever input raises it.
+            for place, part in enumerate(errors):
+                variant = _slug(part[0].complaint or "") if place else ""
+                yield replace(self._finding(cause, self._parts(part), elsewhere, named), variant=variant)
+            return
         parts = self._parts(group)
         keys = [set(region.keys) for region in parts]
-        apart = len(parts) > 1 and not cause.known and all(keys) and not set.intersection(*keys)
-        elsewhere = [region for other, region in self._regions.items() if other is not group[0]]
-        if not apart:
+        clear = all(region.conditions and region.fail > region.pass_ for region in parts)
+        if cause.known or len(parts) == 1 or not clear or set.intersection(*keys):
             yield self._finding(cause, parts, elsewhere, named)
             return
         for place, (region, part) in enumerate(parts.items()):
@@ -154,7 +189,11 @@ class Describer:
         example = shrunk(starts, probers[main], lambda symptom: not relation or bool(relation(symptom)))
         probers[main].explore(example)
         passes = self._passing(group)
-        regions = [one for region, part in parts.items() for one in self._tested(part, passes, probers[region])]
+        regions = [
+            one
+            for region, part in parts.items()
+            for one in self._tested(part, passes, probers[region], may_part=len(parts) == 1)
+        ]
         ruled = [region for region in regions if region.conditions] or regions
         inside = sum(any(region.holds(one) for region in ruled) for one in passes)
         return Description(
@@ -163,21 +202,27 @@ class Describer:
             example=example,
             when="; or ".join(dict.fromkeys(str(one) if one in ruled else "a few others" for one in regions)),
             among=len({symptom.whole for symptom in group}) + inside,
-            how=(relation and relation(example)) or relations.simplest(example),
+            how=relations.told(example, relation, holding),
         )
 
-    def _tested(self, part: list[Symptom], passes: list[Traits], prober: Prober) -> list[Region]:
-        """The rules for these failures, once the target has been asked about inputs that could refute or refine it."""
+    def _tested(self, part: list[Symptom], passes: list[Traits], prober: Prober, *, may_part: bool) -> list[Region]:
+        """The rule for these failures, once the target has been asked about inputs that could refute or refine it.
+
+        If they ``may_part``, there can be two.
+        """
         known = [(symptom, self._traits(symptom)) for symptom in part]
 
         def survey() -> Survey:
-            return Survey([*(measured for _, measured in known), *prober.failures], passes + prober.passes)
+            return Survey([*(measured for _, measured in known), *prober.failures], passes + prober.passes, len(part))
 
         prober.renew()
         prober.explore(part[len(part) // 2])
         explored = survey()
         prober.sharpen(explored.region(), explored, known)
-        return [_by_the_cases(region, [measured for _, measured in known], passes) for region in survey().regions()]
+        regions = survey().regions() if may_part else [survey().region()]
+        counted = [_by_the_cases(region, [measured for _, measured in known], passes) for region in regions]
+        # Where only new inputs fail, it is by another fault.
+        return [region for region in counted if region.fail] or counted
 
     def _likeness(
         self, cause: Cause, group: list[Symptom], own: Region, beside: Sequence[Region], named: Sequence[str]
@@ -185,11 +230,16 @@ class Describer:
         """Whether a failure of some new input belongs to this finding, and not to another."""
         kinds = {symptom.kind for symptom in group}
         unmarked = {symptom.kind for symptom in clearest(group)[:_INSPECTED] if not self._bears(cause.id, symptom)}
+        complaints = {symptom.complaint for symptom in group}
         marked = {symptom.kind for symptom in clearest(group)[:_INSPECTED]} - unmarked
 
         def alike(symptom: Symptom) -> bool:
             if symptom.kind not in kinds or symptom.reason is Reason.UNRECORDED:
                 return False
+            if symptom.complaint not in complaints:
+                return False
+            if symptom.complaint and not cause.known:
+                return True
             measured = self._traits(symptom)
             if not own.holds(measured) and any(region.holds(measured) for region in beside):
                 return False
@@ -198,6 +248,11 @@ class Describer:
             return not any(self._bears(other, symptom) for other in named if other != cause.id)
 
         return alike
+
+
+def _slug(complaint: str) -> str:
+    """What tells one error from another in an id. It holds no text from the target."""
+    return f"+{zlib.crc32(complaint.encode(errors='replace')):08x}"
 
 
 def _by_the_cases(region: Region, failures: Sequence[Traits], passes: Sequence[Traits]) -> Region:

@@ -1,14 +1,15 @@
 """How reproducers are written in each language. Every template is for `str.format`, and an empty one is lacking."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, kw_only=True)
 class Language:
     """The fields up to ``first`` write the input. The others read ``result``, and make assertions about it.
 
-    ``first`` is the index of a first row. ``attempt`` runs the ``call`` and sets ``complaint`` to the message of a
-    refusal, ``listen`` sets ``warned``, and ``take_map`` sets Y. ``misfit`` sets the relative stress of Y.
+    An argument whose name is a reserved word is ``renamed``. ``first`` is the index of a first row.
+    ``attempt`` runs the ``call`` and sets ``complaint`` to the message of a refusal,
+    ``listen`` sets ``warned``, and ``take_map`` sets Y. ``misfit`` sets the relative stress of Y.
     """
 
     comment: str
@@ -24,6 +25,7 @@ class Language:
     tiled_table: str = ""
     tiled_rows: str = ""
     preamble: str = ""
+    renamed: dict[str, str] = field(default_factory=dict)
     first: int = 0
 
     require: str = ""
@@ -167,6 +169,7 @@ LANGUAGES = {
         vector="[{}]",
         row="[{}]",
         matrix="[{}]",
+        renamed={"new": "added"},
         require='require("node:assert")({});',
         result="result.{}",
         near="Math.abs({value} - {right}) <= {tolerance}",

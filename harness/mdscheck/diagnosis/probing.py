@@ -25,6 +25,7 @@ _HALVINGS = 12
 """Enough to find a size up to 4,096 exactly, or an amount within 2^±100 to a few percent."""
 _CLOSE_ENOUGH = 0.01
 """The logarithm of the ratio within which a threshold on an amount is known: about 2%."""
+_COPIES = (2, 4)
 _OTHER_SCALES = (2.0**-60, 2.0**-20, 2.0**-6, 0.3, 3.0, 2.0**6, 2.0**20, 2.0**60)
 
 
@@ -125,6 +126,10 @@ class Prober:
             nearest = survey.nearest_pass(condition, region.conditions)
             if nearest is not None and _moved(symptom.problem, condition, 0, 0) and self.repeats(symptom):
                 self._bisect(symptom, condition, known[trait], nearest)
+            elif trait is N and condition.side < 0 and symptom.problem.n <= _SMALL and self.repeats(symptom):
+                # Few failures are small by chance. If so, they fail too with each object repeated.
+                for copies in _COPIES:
+                    self.attempt(symptom.plan, subset(symptom.problem, np.tile(np.arange(symptom.problem.n), copies)))
 
     def _bisect(self, symptom: Symptom, condition: Condition, start: float, good: float) -> None:
         whole, bad = condition.trait.kind == "count", start

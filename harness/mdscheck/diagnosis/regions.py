@@ -18,6 +18,10 @@ T = TypeVar("T")
 
 _MOST_CONDITIONS = 3
 """A longer rule is no longer simple, and is likely to fit by luck."""
+_CASES_FOR_A_CONDITION = 4
+"""A rule that has exceptions needs so many failures for each condition after its first."""
+_EXCEPTIONS = 4
+"""With fewer failures than that, a rule may have only so many exceptions for each. Some rule always has a few more."""
 _SHORTLIST = 12
 """How many conditions are tried in combination: those that exclude the most passes."""
 _PRICE = 2.5
@@ -104,9 +108,13 @@ class Region:
 
 
 class Survey:
-    """The traits of inputs that fail and of inputs that pass, as two tables with a column for each trait."""
+    """The traits of inputs that fail and of inputs that pass, as two tables with a column for each trait.
 
-    def __init__(self, failures: Sequence[Traits], passes: Sequence[Traits]) -> None:
+    If most failures are variations of a few ``cases``, only those few count as support for a rule with exceptions.
+    """
+
+    def __init__(self, failures: Sequence[Traits], passes: Sequence[Traits], cases: int | None = None) -> None:
+        self._cases = cases or len(failures)
         self._traits = list(dict.fromkeys(trait for one in failures for trait in one))
         self._given = failures, passes
         self._failures, self._passes = self._table(failures), self._table(passes)
@@ -127,7 +135,11 @@ class Survey:
     def regions(self) -> list[Region]:
         """The same, or one rule for each of the `halves`."""
         (failures, passes), first = self._given, self.halves()
-        return [Survey(half, passes).region() for half in parted(failures, first)] if first else [self.region()]
+        return (
+            [Survey(half, passes, self._cases).region() for half in parted(failures, first)]
+            if first
+            else [self.region()]
+        )
 
     def nearest_pass(self, condition: Condition, conditions: Sequence[Condition]) -> float | None:
         """The nearest value beyond a condition's bound, among the passes that meet the other ``conditions``."""
@@ -196,8 +208,12 @@ class Survey:
         best = Region((), count, total, _gain(count, total, total))
         # Where nearly everything fails, the few passes are luck unless a rule leaves none of them.
         allowed = 0 if best.nearly_exact else total
+        support = min(count, self._cases)
+        if support < _CASES_FOR_A_CONDITION:
+            allowed = min(allowed, _EXCEPTIONS * support)
         for size in range(1, _MOST_CONDITIONS + 1):
-            allowed = min(allowed, best.pass_ // 2)
+            supported = size <= 1 + support // _CASES_FOR_A_CONDITION
+            allowed = min(allowed, best.pass_ // 2) if supported else 0
             for some in combinations(shortlist, size):
                 conditions, sets, prices = zip(*some, strict=True)
                 passing = reduce(and_, sets).bit_count()

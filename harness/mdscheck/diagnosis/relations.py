@@ -8,15 +8,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from mdscheck.diagnosis.faults import signs
-from mdscheck.diagnosis.rightanswer import right_answer
+from mdscheck.diagnosis.rightanswer import right_answer, right_values
 from mdscheck.diagnosis.symptoms import Lab, Symptom
 from mdscheck.operations.arrays import columns, listed
 from mdscheck.operations.classical import CLEARLY
 from mdscheck.operations.gram.problem import GramProblem
 from mdscheck.operations.problem import SquareProblem
 from mdscheck.operations.rules import ANSWERS
+from mdscheck.operations.stress.problem import StressProblem
 from mdscheck.protocol.messages import Answer, Crash, Refusal
-from mdscheck.report import Reason
+from mdscheck.report import Freedom, Reason
 from mdsref.bounds import norm
 from mdsref.numbers import Array
 from mdsref.stress import pair_distances
@@ -48,6 +49,40 @@ def _only_reported(symptom: Symptom) -> str | None:
     found = signs.given_map(symptom)
     if found and found[1].dtype.kind == "f" and signs.is_right(*found):
         return f"The map is right, and what is reported with it is not: {symptom.rulings[0].detail}."
+    return None
+
+
+def _reported_stress(symptom: Symptom) -> str | None:
+    answer = symptom.trial.answer
+    if not answer or "stress" not in answer.values:
+        return None
+    right = right_values(symptom.problem, answer, "stress")
+    factor = (answer.values["stress"].real / right).item() if right else None
+    return None if factor is None else f"The reported stress is that of the map times {factor:.6g}."
+
+
+def _higher_stress(symptom: Symptom) -> str | None:
+    problem, answer = symptom.problem, symptom.trial.answer
+    if not isinstance(problem, StressProblem) or symptom.aspect is not ANSWERS:
+        return None
+    if not answer or not (right := right_answer(problem)):
+        return None
+    have, want = (problem.truth.misfit(problem.scaled_map(one)) for one in (answer, right))
+    comparable = problem.ordinal or problem.conventions.units == "input"
+    if comparable and have > (1 + _SAME_SHAPE) * want + CLEARLY:
+        return f"The map's relative stress is {have:.3g}, where SMACOF reaches {round(want, 6):.3g}."
+    return None
+
+
+def _shared_unevenly(symptom: Symptom) -> str | None:
+    if not (found := signs.wrong_map(symptom)) or found[0].freedom() not in (Freedom.TIE_AT_CUT, Freedom.TIE_WITHIN):
+        return None
+    problem, Y = found[0], np.ldexp(found[1], -found[0].truth.shift)
+    due = np.maximum(problem.truth.spectrum().values[: problem.k], 0).sum()
+    if abs((Y * Y).sum() - due) <= problem.tolerance.negligible:
+        moments = np.linalg.eigvalsh(Y.T @ Y)[::-1][: problem.n]
+        if abs(moments - np.maximum(problem.truth.spectrum().values[: len(moments)], 0)).max() > CLEARLY * due:
+            return "The map has the right size, but is stretched in one direction and squeezed in another."
     return None
 
 
@@ -168,6 +203,7 @@ def _entry_by_entry(name: str, have: Array, want: Array) -> str | None:
     factor, shift = float((have * want).sum() / (want * want).sum()), float((have - want).mean())
     wrong = np.flatnonzero(abs(have - want) > CLEARLY * abs(want).max())
     relations = {
+        "is all zeros": not have.any(),
         f"is the right one times {factor:.6g}": same(have, factor * want),
         f"is the right one plus {shift:.6g}": same(have, want + shift),
         "is the transpose of the right one": same(have.T, want),
@@ -181,6 +217,7 @@ RELATIONS: tuple[Relation, ...] = (
     _no_answer,
     _unusable,
     _only_reported,
+    _reported_stress,
     _collapsed,
     _factor,
     _shift,
@@ -191,14 +228,30 @@ RELATIONS: tuple[Relation, ...] = (
     _reordered_rows,
     _other_table,
     _plain_values,
+    _shared_unevenly,
+    _higher_stress,
 )
 """The simplest first."""
 
 
-def simplest(symptom: Symptom) -> str:
-    """The first relation that holds for one failure; empty if none does."""
-    usable = RELATIONS if symptom.problem.n <= _QUICK_UP_TO else ()
-    return next(filter(None, (relation(symptom) for relation in usable)), "")
+def told(example: Symptom, common: Relation | None, holding: Sequence[Symptom]) -> str:
+    """How a finding's example is wrong: by the ``common`` relation, or else by the first that holds.
+
+    Unless the same words are true of the failures that are ``holding`` it, they are said of the example alone.
+    """
+    usable = RELATIONS if example.problem.n <= _QUICK_UP_TO else ()
+    said = (common and common(example)) or next(filter(None, (relation(example) for relation in usable)), "")
+    if not said or (common and all(common(symptom) == said for symptom in holding)):
+        return said
+    return f"On the simplest input, {said[0].lower()}{said[1:]}"
+
+
+def shared(some: Sequence[Symptom], others: Sequence[Symptom]) -> bool:
+    """Whether two groups of failures are mostly wrong in one way: by one error message, or by one relation."""
+    if complaints := {symptom.complaint for symptom in some} - {None}:
+        return sum(symptom.complaint in complaints for symptom in others) > len(some)
+    ours, theirs = commonest(some), commonest(others)
+    return bool(ours and theirs and ours[0] is theirs[0])
 
 
 def commonest(failures: Sequence[Symptom]) -> tuple[Relation, list[Symptom]] | None:

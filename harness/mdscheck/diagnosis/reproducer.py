@@ -94,7 +94,7 @@ def _input(request: Request, language: Language, shown: dict[str, str]) -> Itera
             text = _literal(value, language)
         if shown.get(name) != text:
             shown[name] = text
-            yield language.assign.format(name, text)
+            yield language.assign.format(language.renamed.get(name, name), text)
     if request.layout == "readonly" and language is _PYTHON:
         yield f"{next(iter(request.args))}.flags.writeable = False"
 
@@ -117,7 +117,8 @@ def _call(hello: Hello, request: Request, language: Language) -> str:
     given = [code[name] for code in (hello.snippets, hello.reproducers) if name in code]
     unknown = f"result = {name}(...)  # the function under test" if language is _PYTHON else ""
     code = "\n".join(given) or unknown or f"{language.comment} call {name}(...)"
-    arguments = ", ".join(f"{one}={one}" if one in signature.keywords else one for one in request.args)
+    variables = [language.renamed.get(one, one) for one in request.args]
+    arguments = ", ".join(f"{one}={one}" if one in signature.keywords else one for one in variables)
     if language is _PYTHON and "(...)" in code and (name in hello.reproducers or not given):
         names = signature.results
         as_dict = f"dict(zip({names}, result))" if len(names) > 1 else f'{{"{names[0]}": result}}'

@@ -16,7 +16,7 @@ from mdscheck.errors import describe
 from mdscheck.judging.trial import Trial
 from mdscheck.operations.arrays import shifted
 from mdscheck.operations.gram.matrix import CHEAP_UP_TO
-from mdscheck.operations.gram.rules import EIGENVALUES, FIT, RANK
+from mdscheck.operations.gram.rules import EIGENVALUES, FIT, GRAM, RANK, SPECTRUM, SUBSPACE
 from mdscheck.operations.rules import ACCURACY, ANSWERS
 from mdscheck.operations.rulings import failed
 from mdscheck.protocol.messages import Answer, Reply, Session
@@ -115,9 +115,9 @@ def unexplained(failures: Iterable[Symptom], why: str = "") -> Diagnosis:
     found = []
     for some in grouped(failures, _unexplained_id):
         commonest = Counter(symptom.rule for symptom in some).most_common(1)[0][0]
-        found.append(
-            (Cause(id=_unexplained_id(some[0]), title=commonest.failure, evidence=evidence, known=False), some)
-        )
+        # Almost any slip fails these rules, so their own words would point to a cause that is not known.
+        title = "the map is wrong" if commonest in (SPECTRUM, SUBSPACE, GRAM) else commonest.failure
+        found.append((Cause(id=_unexplained_id(some[0]), title=title, evidence=evidence, known=False), some))
     return found
 
 
@@ -231,6 +231,9 @@ class _Search:
         noise = _NO_SIZE + math.sqrt(symptom.problem.precision.eps)
         if not math.isclose(_size(model), _size(trial), rel_tol=_SAME_SIZE, abs_tol=noise):
             return False
+        if symptom.problem.n > _LARGE:
+            # A large table's bounds tighten as more of its spectrum is computed, and ratios with them.
+            trial = Trial.of(trial.plan, trial.replies)
         modelled = {ruling.rule: ruling for ruling in model.rulings}
         shared = [
             (ruling, modelled[ruling.rule])

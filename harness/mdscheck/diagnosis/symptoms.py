@@ -1,5 +1,6 @@
 """What a diagnosis has to work with: failed rulings grouped into symptoms, and a target to ask again."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from mdscheck.operations.problem import AnyProblem
 from mdscheck.operations.rules import Rule
 from mdscheck.operations.rulings import Ruling
 from mdscheck.operations.stress.rules import MONOTONE, STRESS
-from mdscheck.protocol.messages import Answer, Crash, Reply, Request, Session, Unrecorded
+from mdscheck.protocol.messages import Answer, Crash, Refusal, Reply, Request, Session, Unrecorded
 from mdscheck.report import Level, Reason
 
 _STAND_ALONE = (rules.UNITS, rules.RELABELLING, rules.ACCURACY, MONOTONE, STRESS)
@@ -68,6 +69,11 @@ class Symptom:
     def reply(self) -> Reply:
         """The reply to the failing call."""
         return self.trial.replies[0]
+
+    @property
+    def complaint(self) -> str | None:
+        """The target's error message without its numbers, which may vary with the input; None if it answers."""
+        return re.sub(r"\d+", "", self.reply.message) if isinstance(self.reply, Crash | Refusal) else None
 
     @property
     def rule(self) -> Rule:

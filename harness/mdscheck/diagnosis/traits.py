@@ -10,8 +10,10 @@ import numpy as np
 from mdscheck.judging.plan import Plan
 from mdscheck.operations.arrays import normalised
 from mdscheck.operations.gram.problem import GramProblem, MapProblem
+from mdscheck.operations.place import Place
 from mdscheck.operations.problem import AnyProblem, SquareProblem
 from mdscheck.operations.rules import EXTREME, NEAR_SYMMETRIC, RANGE
+from mdscheck.operations.stress.problem import StressProblem
 from mdscheck.report import Freedom
 from mdsref.numbers import Array
 
@@ -50,19 +52,26 @@ _REMOTE = Trait("outlier", "amount", "largest entry / median entry")
 _REPEATED = Trait("ties", "flag", "a repeated point", "no repeated point")
 _COLUMNS = Trait("columns", "count", "columns")
 _WIDE = Trait("columns", "flag", "more columns than rows", "no more columns than rows")
+_CONSTANT = Trait("constant", "flag", "a constant column", "no constant column")
 _OFFSET = Trait("offset", "amount", "largest entry / spread")
 _MIRRORED = Trait("mirror", "flag", "maps of opposite handedness", "maps of the same handedness")
+_WEIGHTLESS = Trait("weights", "flag", "a weight of 0")
+_START_SIZE = Trait("init", "amount", "largest entry of init / largest entry")
+_PLACED = Trait("new", "count", "new objects")
 _RANK = Trait("rank", "count", "rank")
 _BEYOND_RANK = Trait("rank", "flag", "k > rank", "k ≤ rank")
 _BELOW_RANK = Trait("rank", "flag", "k < rank", "k ≥ rank")
 _ALL_AXES = Trait("k", "flag", "k ≥ n", "k < n")
 _AXES = Trait("axes", "count", "min(k, rank)")
+_CROWDED = Trait("axes", "amount", "min(k, rank) / n")
 _NEGATIVE = Trait("negative", "flag", "a negative eigenvalue", "no negative eigenvalue")
 _NEGATIVE_KEPT = Trait("negative", "flag", "a negative eigenvalue among the first k")
 _DOMINANT = Trait("negative", "flag", "a negative eigenvalue as large in size as the k-th")
 _TIE_AT_CUT = Trait("ties", "flag", "eigenvalues k and k + 1 tied", "eigenvalues k and k + 1 apart")
 _TIE = Trait("ties", "flag", "tied eigenvalues", "no tied eigenvalues")
+_ROUND = Trait("ties", "flag", "the first k eigenvalues all equal", "unequal eigenvalues among the first k")
 _SHORTEST = Trait("scale", "amount", "smallest kept eigenvalue", power=2)
+_FAINTEST = Trait("scale", "amount", "smallest nonzero |eigenvalue|", power=2)
 _THINNESS = Trait("thin", "amount", "smallest kept eigenvalue / λ₁")
 _SPECIAL = {
     RANGE: "a size outside 2^±100",
@@ -96,6 +105,8 @@ def _measured(plan: Plan) -> Iterator[tuple[Trait, float]]:
     for name in (*problem.signature.arguments[1:], *problem.signature.keywords):
         if not isinstance(problem.args.get(name), int):
             yield Trait(name, "flag", f"{name} given", f"no {name} given"), problem.args.get(name) is not None
+    if isinstance(problem, Place):
+        yield _PLACED, len(problem.args["new"])
     if umbrella := problem.umbrella():
         yield Trait(umbrella.name, "flag", _SPECIAL.get(umbrella, f"{umbrella.name} input")), True
     largest = max(float(np.nanmax(main)), -float(np.nanmin(main)))
@@ -107,6 +118,8 @@ def _measured(plan: Plan) -> Iterator[tuple[Trait, float]]:
         yield from _of_table(main)
     elif main.ndim == 2:
         yield from _of_points(main.astype(float), largest)
+    if isinstance(problem, StressProblem):
+        yield from _of_stress(problem, largest)
     yield from _of_lists(problem)
     yield from _of_two_maps(problem)
     yield _ODD, problem.n % 2
@@ -124,10 +137,18 @@ def _of_table(D: Array) -> Iterator[tuple[Trait, float]]:
             yield _REMOTE, np.log10(float(ordered[-1]) / float(ordered[len(ordered) // 2]))
 
 
+def _of_stress(problem: StressProblem, largest: float) -> Iterator[tuple[Trait, float]]:
+    weights, init = problem.args.get("weights"), problem.args["init"]
+    yield _WEIGHTLESS, weights is not None and not weights[np.triu_indices(problem.n, 1)].all()
+    if init is not None:
+        yield _START_SIZE, np.log10(abs(init.astype(float)).max() / np.float64(largest))
+
+
 def _of_points(X: Array, largest: float) -> Iterator[tuple[Trait, float]]:
     yield _COLUMNS, X.shape[1]
     yield _WIDE, X.shape[1] > len(X)
     yield _REPEATED, len({row.tobytes() for row in X}) < len(X)
+    yield _CONSTANT, not np.ptp(X, axis=0).all()
     yield _OFFSET, np.log10(largest / np.ptp(X, axis=0).max())
 
 
@@ -148,6 +169,8 @@ def _of_lists(problem: AnyProblem) -> Iterator[tuple[Trait, float]]:
             gaps = np.diff(ordered)
             yield Trait("order", "flag", f"{name} out of order", f"{name} in order"), (ordered != values).any()
             yield Trait("ties", "flag", f"ties in {name}", f"no ties in {name}"), not gaps.all()
+            yield Trait("ties", "flag", f"a constant {name}", f"unequal values in {name}"), not gaps.any()
+            yield Trait("sign", "flag", f"a negative value in {name}", f"no negative value in {name}"), ordered[0] < 0
             smallest = np.log10(gaps[gaps > 0].min(initial=math.inf))
             yield Trait("scale", "amount", f"smallest gap in {name}", power=int(name in problem.scalable)), smallest
 
@@ -155,7 +178,7 @@ def _of_lists(problem: AnyProblem) -> Iterator[tuple[Trait, float]]:
 def _of_spectrum(problem: MapProblem) -> Iterator[tuple[Trait, float]]:
     values, k, negligible = problem.truth.spectrum().values, problem.k, problem.tolerance.negligible
     rank = int((values > negligible).sum())
-    kept = min(k, rank)
+    kept, units = min(k, rank), 2 * problem.truth.shift * math.log10(2)
     yield _BEYOND_RANK, k > rank
     yield _ALL_AXES, k >= problem.n
     if len(values) == problem.n:
@@ -168,6 +191,10 @@ def _of_spectrum(problem: MapProblem) -> Iterator[tuple[Trait, float]]:
     yield _TIE_AT_CUT, freedom is Freedom.TIE_AT_CUT
     yield _TIE, freedom in (Freedom.TIE_AT_CUT, Freedom.TIE_WITHIN)
     yield _AXES, kept
+    yield _ROUND, values[0] - values[:k][-1] <= negligible
     if kept:
-        yield _SHORTEST, math.log10(values[kept - 1]) + 2 * problem.truth.shift * math.log10(2)
+        yield _CROWDED, math.log10(kept / problem.n)
+        yield _SHORTEST, math.log10(values[kept - 1]) + units
         yield _THINNESS, math.log10(values[kept - 1] / values[0])
+    if kept and len(values) == problem.n:
+        yield _FAINTEST, math.log10(abs(values)[abs(values) > negligible].min()) + units

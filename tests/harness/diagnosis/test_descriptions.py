@@ -22,6 +22,7 @@ TRUE_CAUSES = {
     "output_in_input_type": "integer-arithmetic",
     "fitted_values_left_sorted": "sorted-output",
     "hop_counts": "hop-counts",
+    "diagonal_shortcut": "values-sorted-alone",
 }
 """Model-labelled. For every other bug, any cause that is named is wrong."""
 
@@ -79,6 +80,62 @@ def test_a_bug_gets_no_wrong_cause_and_a_reproducer_that_tells_it_from_a_right_f
         with pytest.raises(Exception if finding.impact == "no-answer" else AssertionError):
             exec(finding.reproducer, {operation: function})
         exec(finding.reproducer, {operation: getattr(exemplary, operation)})
+
+
+def second_axis_twice(D, k):
+    return cmds(D, k)[:, np.minimum(np.arange(min(k, len(D))), 1)]
+
+
+def keeps_95_percent(D, k):
+    shares = np.cumsum(eigenpairs(gram(D))[0].clip(0))
+    return cmds(D, min(k, np.searchsorted(shares, 0.95 * shares[-1]) + 1))
+
+
+def divides_by_each_range(X, k):
+    return exemplary.features(X, k) * (1 if np.ptp(X, axis=0).all() else np.nan)
+
+
+def flattened_at_the_end(D, k, init, max_iter):
+    return exemplary.metric(D, k, init, max_iter)[0] * (np.arange(k) < 2)
+
+
+@pytest.mark.parametrize(
+    ("function", "operation", "when"),
+    [
+        (second_axis_twice, "classical", "k ≥ 3"),
+        (keeps_95_percent, "classical", "smallest kept eigenvalue / λ₁ ≤"),
+        (divides_by_each_range, "features", "a constant column"),
+        (flattened_at_the_end, "metric", "k ≥ 3"),
+    ],
+)
+def test_a_fault_that_leaves_the_mark_of_another_is_not_given_its_name(function, operation, when):
+    findings = binding(judged(function, operation, largest_n=12, shard="1/3" if operation == "classical" else None))
+    assert not named(findings)
+    assert when in findings[0].when
+
+
+def test_a_cause_that_is_outnumbered_and_cannot_be_tested_is_not_named(monkeypatch):
+    monkeypatch.setattr("mdscheck.diagnosis.relations.shared", lambda *_: 1 / 0)
+    assert not named(binding(judged(divides_by_each_range, "features")))
+
+
+def test_each_error_message_is_one_finding():
+    def fussy(X, k):
+        if k == 1 or len(X) > 20:
+            raise ValueError(f"{len(X)} points are too many" if k > 1 else "one axis")
+        return exemplary.features(X, k)
+
+    findings = binding(judged(fussy, "features", largest_n=40))
+    assert len({finding.cause for finding in findings}) == 2
+    assert sorted(("one axis" in finding.how, finding.when) for finding in findings) == [
+        (False, "n > 20"),
+        (True, "k = 1"),
+    ]
+
+
+def test_a_factor_that_varies_is_said_of_the_example_alone():
+    (finding,) = binding(judged(lambda D, k: cmds(D, k) * (1 + 1 / len(D)), pattern="documented/"))
+    assert finding.how == "On the simplest input, the map is the right one times 1.5."
 
 
 def test_thresholds_are_found_by_asking_again():

@@ -87,6 +87,15 @@ def test_a_snippet_of_protocol_1_is_shown_with_the_right_value():
     assert code.splitlines()[-2:] == ["print(f(D, k))", "# Objects 1 and 2 should be 4.0 apart."]
 
 
+def test_a_reserved_word_is_no_variable_in_javascript(tmp_path, need):
+    need("node")
+    session = Inline(lambda D, k, new: [2 * part for part in exemplary.place(D, k, new)], "place")
+    call = "var result = { Y: D.map((row) => [2 * row[0]]), Z: added };"
+    session.hello = type(session.hello)(1, "js", ["place"], language="javascript", reproducers={"place": call})
+    code = mdscheck.run(session.target, jobs=1).targets[0].findings[0].reproducer
+    assert "AssertionError" in reproduce(code, "javascript", tmp_path).stderr
+
+
 @pytest.mark.parametrize("pattern", ["documented/invalid/negative", "documented/c4[k=2]", "documented/two-points"])
 def test_refusals_signals_and_untouched_input_are_asserted(pattern):
     def careless(D, k):

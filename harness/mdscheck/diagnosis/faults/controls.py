@@ -88,10 +88,10 @@ def other_units(symptom: Symptom, lab: Lab) -> str | None:
         good, bad = (middle, bad) if right(middle) else (good, middle)
     if abs(problem.magnitude + bad) > ORDINARY_RANGE:
         cause = "overflow or underflow"
+    elif isinstance(problem, StressProblem):
+        cause = "an absolute tolerance or step length"
     else:
-        cause = (
-            "an absolute tolerance or step length" if isinstance(problem, StressProblem) else "an absolute tolerance"
-        )
+        cause = "an absolute tolerance" if way > 0 else "an absolute limit or tolerance"
     return f"Right at scale {_scale(symptom, good)}, wrong at {_scale(symptom, bad)}: {cause} is the likely cause."
 
 

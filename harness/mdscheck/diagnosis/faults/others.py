@@ -8,6 +8,10 @@ import numpy as np
 from mdscheck.adapters import exemplary
 from mdscheck.diagnosis.faults.controls import recentred
 from mdscheck.diagnosis.faults.fault import Fault
+from mdscheck.diagnosis.symptoms import Lab, Symptom
+from mdscheck.operations.rules import ANSWERS
+from mdscheck.operations.rulings import failed
+from mdscheck.protocol.messages import Answer
 from mdsref import graphs
 from mdsref.isotonic import monotone_fit
 from mdsref.numbers import Array
@@ -30,6 +34,17 @@ def _one_pass(X: Array, k: int) -> Array:
 def _singular_pairs(B: Array) -> tuple[Array, Array]:
     U, values, _ = np.linalg.svd(B)
     return values, U
+
+
+def _paired_wrongly(symptom: Symptom, lab: Lab) -> str | None:
+    answer, problem = symptom.trial.answer, symptom.problem
+    if answer is None or symptom.aspect is not ANSWERS:
+        return None
+    values, vectors = answer.values["eigenvalues"].ravel(), answer.values["eigenvectors"]
+    paired = np.empty_like(values)
+    paired[np.argsort((vectors * (problem.main @ vectors)).sum(axis=0))] = np.sort(values)
+    cured = not failed(problem.judge(Answer(answer.values | {"eigenvalues": paired})))
+    return "With the eigenvalues in another order, the answer is right." if cured else None
 
 
 def _single_pass(x: Array, y: Array) -> Array:
@@ -120,9 +135,10 @@ FAULTS = [
     Fault(
         id="values-sorted-alone",
         operation="eigen",
-        title="the eigenvalues are sorted without their vectors",
+        title="the eigenvalues are in another order than their vectors",
         fix="Apply the same order to both.",
         model=lambda B: (exemplary.eigen(B)[0][::-1], exemplary.eigen(B)[1]),
+        sign=_paired_wrongly,
     ),
     Fault(
         id="sorted-output",

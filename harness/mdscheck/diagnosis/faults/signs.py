@@ -246,6 +246,12 @@ def skewed(symptom: Symptom, lab: Lab) -> str | None:
         or norm((problem.truth.gram.times(Y) - Y * squares) / np.sqrt(squares)) > problem.tolerance.negligible
     ):
         return None
+    # A general solver gets the eigenvalues right, and skews only the vectors that share one.
+    if (
+        abs(np.sort(squares)[::-1] - problem.truth.spectrum().values[: len(squares)]).max()
+        > problem.tolerance.negligible
+    ):
+        return None
     cosine = abs(Y.T @ Y / np.sqrt(np.outer(squares, squares)) - np.eye(len(squares))).max()
     if cosine > problem.precision.limit * problem.precision.eps:
         return f"Each column is an eigenvector of the right length, but two meet at a cosine of {cosine:.2g}, not 0."

@@ -1,6 +1,6 @@
 """Faulty implementations of metric and non-metric MDS."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,8 +10,9 @@ import numpy as np
 from mdscheck.adapters import exemplary
 from mdscheck.diagnosis.faults.controls import other_units
 from mdscheck.diagnosis.faults.fault import Fault, because
-from mdscheck.diagnosis.symptoms import Lab, Sign, Symptom
-from mdscheck.judging.trial import flaw
+from mdscheck.diagnosis.rightanswer import right_answer
+from mdscheck.diagnosis.symptoms import Lab, Sign, Symptom, Test
+from mdscheck.judging.trial import Trial, flaw
 from mdscheck.operations.rules import ANSWERS, RELABELLING, SHAPE, Rule
 from mdscheck.operations.stress.judge import is_flat
 from mdscheck.operations.stress.problem import StressProblem
@@ -29,8 +30,12 @@ _MOST_STEPS = 100
 """Models have no stopping rule, so this keeps them quick."""
 _CLEARLY_LESS = 0.9
 """A relative stress that falls to this share has moved by more than a stopping rule explains."""
+_SPOILT = 0.1
+"""A right map is spoilt if it moves by this share of the way to a failing one's stress."""
 _SHRUNK = 0.8
 """Missing pairs that end at this share of their length were pulled in."""
+_SHORTER = 0.998
+"""Beside such a case, this share is enough."""
 _measure = partial(stress, digits=None)
 _step = partial(guttman, digits=None)
 
@@ -126,6 +131,19 @@ def _stops_short(symptom: Symptom, lab: Lab) -> str | None:
     return f"Started again from its own answer, it goes on from {first:.3g} to {second:.3g}." if goes_on else None
 
 
+def _keeps_a_minimum(explained: Sequence[Symptom], passes: Sequence[Trial], lab: Lab) -> bool:
+    """A method that only stops too soon does no harm to a right map that it is started from."""
+    problem = explained[0].problem
+    if not isinstance(problem, StressProblem) or not (right := right_answer(problem)):
+        return False
+    again = lab.ask(problem.variant({"init": right.values["Y"]}))
+    if not isinstance(again, Answer) or flaw(problem, again):
+        return True
+    before, after = (problem.truth.misfit(problem.scaled_map(one)) for one in (right, again))
+    failing = problem.truth.misfit(problem.scaled_map(explained[0].trial.answer or right))
+    return problem.conventions.units != "input" or after - before < _SPOILT * (failing - before)
+
+
 def _from_a_line(solve: Callable[..., Result]) -> Callable[..., Result]:
     def model(D: Array, k: int, init: Array | None, max_iter: int) -> Result:
         line = np.pad(np.arange(len(D))[:, None] * float(D.max()), ((0, 0), (0, k - 1)))
@@ -160,6 +178,18 @@ def _random_unless_given(solve: Callable[..., Result], report: Callable[[Array, 
 
 
 def _pulls_missing(symptom: Symptom, lab: Lab) -> str | None:
+    share = _length_of_missing(symptom)
+    pulled = share is not None and share < _SHORTER
+    return f"The missing pairs shrink to {share:.2g} of their length in a right map." if pulled else None
+
+
+def _plainly_pulled(explained: Sequence[Symptom], passes: Sequence[Trial], lab: Lab) -> bool:
+    """In a large map the other pairs hold the missing ones apart. So it is enough that one failure shows it plainly."""
+    return any(_counts_missing(one, lab) or (_length_of_missing(one) or 1) < _SHRUNK for one in explained)
+
+
+def _length_of_missing(symptom: Symptom) -> float | None:
+    """The length of the missing pairs against the others, as a share of that in a right map."""
     problem, answer = symptom.problem, symptom.trial.answer
     if not isinstance(problem, StressProblem) or symptom.rule is not MISSING or not answer:
         return None
@@ -167,8 +197,7 @@ def _pulls_missing(symptom: Symptom, lab: Lab) -> str | None:
     left_out = problem.args["missing"][pairs(problem.n)]
     maps = (pair_distances(Y) for Y in (right, problem.scaled_map(answer)))
     due, found = (norm(d[left_out]) / norm(d[~left_out]) for d in maps)
-    shrunk = found < _SHRUNK * due
-    return f"The missing pairs shrink to {found / due:.2g} of their length in a right map." if shrunk else None
+    return found / due if due else None
 
 
 def _counts_missing(symptom: Symptom, lab: Lab) -> str | None:
@@ -215,9 +244,11 @@ def _two_columns(symptom: Symptom, lab: Lab) -> str | None:
     return f"Asked for {symptom.problem.args['k']} columns, it gives 2." if planar else None
 
 
-def _both(*, id: str, title: str, fix: str, sign: Sign, metric: Any, nonmetric: Any) -> list[Fault]:
-    models = {"metric": metric, "nonmetric": nonmetric}
-    return [Fault(id=id, operation=op, title=title, fix=fix, model=model, sign=sign) for op, model in models.items()]
+def _both(
+    *, id: str, title: str, fix: str, sign: Sign, metric: Any, nonmetric: Any, survives: Test | None = None
+) -> list[Fault]:
+    fault = partial(Fault, id=id, title=title, fix=fix, sign=sign, survives=survives)
+    return [fault(operation="metric", model=metric), fault(operation="nonmetric", model=nonmetric)]
 
 
 def _stress_1(D: Array, Y: Array) -> Any:
@@ -333,6 +364,7 @@ FAULTS = [
         title="the iteration stops well short of the minimum",
         fix="Tighten the stopping rule, and allow all of max_iter.",
         sign=_stops_short,
+        survives=_keeps_a_minimum,
         metric=lambda D, k, init, max_iter: exemplary.metric(D, k, init, 1),
         nonmetric=lambda D, k, init, max_iter: exemplary.nonmetric(D, k, init, 1),
     ),
@@ -367,6 +399,7 @@ FAULTS = [
         fix="Give missing pairs the weight 0, in the step and in the stress.",
         model=_missing_as_zero,
         sign=lambda symptom, lab: _pulls_missing(symptom, lab) or _counts_missing(symptom, lab),
+        survives=_plainly_pulled,
         conventions={"missing": True},
     ),
     Fault(

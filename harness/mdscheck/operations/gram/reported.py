@@ -83,7 +83,7 @@ class _Spectrum:
             for divisor, listing in itertools.product(get_args(Divisor), get_args(Listing)):
                 if self._error(given, listing, divisor) <= tolerance.limit * tolerance.unit:
                     declaration = f"eigenvalues={listing}, eigenvalue_divisor={divisor}"
-                    return ruling.because(Reason.OTHER_LISTING, f"; right if declared as {declaration}")
+                    return ruling.because(Reason.OTHER_LISTING, f"; it matches {declaration}")
         return ruling
 
     def _shares(self, reported: Array, total: Total) -> tuple[Doubles, float]:

@@ -80,7 +80,7 @@ class ImplicitGram:
         return np.asarray((self._along_centre(EX) - EX) / 2)
 
     def _column(self, j: int) -> Doubles:
-        return self.tile(slice(j, j + 1), slice(None))[0]
+        return self.tile(slice(j, j + 1), slice(None)).ravel()
 
     def tile(self, rows: slice, columns: slice) -> Doubles:
         """These rows and columns of B."""

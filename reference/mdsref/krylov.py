@@ -12,7 +12,7 @@ import numpy as np
 
 from mdsref.bounds import CEILING_GAP, EPS, SAFETY, Doubles, Enclosure, enclose, norm, skew
 
-SPARE_COLUMNS = 12
+_SPARE_COLUMNS = 12
 """A block has so many more columns than are wanted. A pass waits on memory, so these cost little."""
 
 _ROWS_PER_COLUMN = 8
@@ -27,11 +27,17 @@ _FIRST_STEPS, _MOST_STEPS = 3, 40
 _WIDER, _AMPLE = 4, 1.5
 """A block is at most so many times as wide as the last, and else has so many times the columns that seem needed."""
 
+_MOST_ROUNDS = 5
+"""Two or three make a block orthonormal. The proof measures how well they did."""
+
 _CEILING_SHARE = 1 / 8
 """A ceiling lies this share of the way from the last eigenvalue that is kept to the bound on the others."""
 
 _DOUBT, _SQUARED_DOUBT = 5, 8
 """The constants of η and of what it can do to a square, in docs/proof.md."""
+
+_MOST_DOUBT = 1e-3
+"""Those constants hold while η is at most this share of the norm."""
 
 
 @dataclass(frozen=True)
@@ -52,11 +58,15 @@ class Operator:
 
 def orthonormal(block: Doubles, basis: Doubles) -> Doubles:
     """Orthonormal columns at right angles to the orthonormal ``basis``, which together with it span ``block``."""
-    block = np.linalg.qr(block - basis @ (basis.T @ block))[0]
-    # What was left of a converged column is rounding noise, which only a second round puts at right angles.
-    overlap = basis.T @ block
-    block -= basis @ overlap
-    return block if norm(overlap) ** 2 <= EPS else np.linalg.qr(block)[0]
+    block = block - basis @ (basis.T @ block)
+    # What is left of a converged column is rounding noise, which only further rounds put at right angles.
+    for _ in range(_MOST_ROUNDS):
+        block = np.linalg.qr(block)[0]
+        overlap = basis.T @ block
+        block -= basis @ overlap
+        if norm(overlap) ** 2 <= EPS:
+            break
+    return block
 
 
 class Search:
@@ -68,7 +78,7 @@ class Search:
     def __init__(self, operator: Operator, count: int, guess: Doubles) -> None:
         self.operator, self.count = operator, count
         self.steps, self.values = 0, np.empty(0)
-        n, self._width = operator.n, count + SPARE_COLUMNS
+        n, self._width = operator.n, count + _SPARE_COLUMNS
         self._guess = guess[:, : self._width] if 0 < norm(guess) < math.inf else guess[:, :0]
         self._unsampled = iter(np.random.default_rng(0).permutation(n).tolist())
         # Columns that are never written take no memory.
@@ -112,6 +122,10 @@ class Search:
         V = self._basis[:, :p] @ U
         return V, self._images[:, :p] @ U - V * self.values[which]
 
+    def is_rounding(self, residuals: Doubles) -> bool:
+        """Whether these residuals are within the rounding of the products that they come from."""
+        return norm(residuals) <= self.operator.error * math.sqrt(len(self.values))
+
     def first_block(self) -> tuple[Doubles, Doubles]:
         """Orthonormal columns that span the guess, and their products with B."""
         return self._basis[:, : self._width].copy(), self._images[:, : self._width].copy()
@@ -131,7 +145,7 @@ class Search:
             kept, width = self._kept(), len(self.values) - start
             level, spread = self._remainder()
             V, residuals = self.pairs(slice(kept))
-            converged = norm(residuals) <= self.operator.error * math.sqrt(len(self.values))
+            converged = self.is_rounding(residuals)
             if converged and (found := self._proven(V, norm(residuals), level + spread)):
                 return found
             # Each column takes up less than those before it, so at least this many more are needed.
@@ -180,6 +194,8 @@ class Search:
         p, kept = len(self.values), V.shape[1]
         values, following = self.values[:kept].copy(), float(self.values[kept])
         rounding = (self.operator.error + 3 * (p + 1) * EPS * self.operator.size) * math.sqrt(p)
+        if self._doubt() > _MOST_DOUBT * self.operator.size:
+            return None
         radius = SAFETY * (residual + rounding) / math.sqrt(1 - skew(V))
         ceiling = float(values[-1] - _CEILING_SHARE * (values[-1] - max(remainder, following)))
         room = ceiling - remainder

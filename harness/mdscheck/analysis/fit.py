@@ -52,10 +52,17 @@ def shares(values: Doubles, k: int) -> tuple[Share, ...]:
         return ()
     positive = np.maximum(values, 0)
     sums = np.abs(values).sum(), positive.sum(), values.sum()
-    return tuple(
-        Share(*convention, tuple((positive[:k] / whole).tolist()), float(positive[:k].sum() / whole))
-        for convention, whole in zip(_CONVENTIONS, sums, strict=True)
-    )
+    return tuple(_share(convention, values, k, whole) for convention, whole in zip(_CONVENTIONS, sums, strict=True))
+
+
+def share_of_trace(values: Doubles, k: int, trace: float) -> Share:
+    """The one share that needs only the leading eigenvalues."""
+    return _share(_CONVENTIONS[-1], values, k, trace)
+
+
+def _share(convention: tuple[str, str, tuple[str, ...]], values: Doubles, k: int, whole: float) -> Share:
+    kept = np.maximum(values[:k], 0)
+    return Share(*convention, tuple((kept / whole).tolist()), float(kept.sum() / whole))
 
 
 def strain(values: Doubles, k: int, power: int) -> Strain:

@@ -5,26 +5,28 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
 
 import msgspec
 import numpy as np
 
 import mdsref
-from mdscheck.analysis.distortion import Distortion, measure_distortion
-from mdscheck.analysis.eigenpairs import eigenpairs
+from mdscheck.analysis.distortion import measure_distortion
+from mdscheck.analysis.eigenpairs import classical_map, eigenpairs
+from mdscheck.analysis.examined import Inspection, Overview
 from mdscheck.analysis.features import table_of
-from mdscheck.analysis.fit import Share, Strain, shares, strain
+from mdscheck.analysis.fit import shares, strain
 from mdscheck.analysis.mapstress import misfits
-from mdscheck.analysis.remedies import Remedy, remedies
-from mdscheck.analysis.resemblance import Resemblance, resemblance
+from mdscheck.analysis.overview import overview
+from mdscheck.analysis.remedies import remedies
+from mdscheck.analysis.resemblance import resemblance
 from mdscheck.analysis.scaled import Scaled
-from mdscheck.analysis.triangles import Metric, check_triangles
+from mdscheck.analysis.triangles import check_triangles
 from mdscheck.analysis.witness import Witness, exact_witness, find_witness
 from mdscheck.cases.format import Metric as Dissimilarity
 from mdscheck.errors import MdscheckError
 from mdscheck.files import Reading, Source, Table
 from mdscheck.files.options import AS_FOUND
+from mdscheck.operations.gram.matrix import CHEAP_UP_TO
 from mdscheck.operations.gram.truth import find_tie
 from mdscheck.report import Freedom
 from mdscheck.support.memory import require_memory
@@ -33,59 +35,17 @@ from mdsref.bounds import Doubles, centre, norm
 STAGES = ("reading", "eigenvalues", "distances", "triangles", "verdict", "corrections")
 """What ``progress`` is called with, in order."""
 
+WHOLE_UP_TO = 20_000
+"""All eigenvalues take minutes at this n, and their time grows with its cube."""
+
+_ROWS_PER_AXIS = 50
+"""With more axes than one for so many objects, the leading eigenvalues cost nearly as much as all."""
 _MATRICES = 2
 """How many n × n matrices a whole inspection holds at once, besides the table."""
 _EXACT_BITS = 4_000
 """Exact arithmetic is used while n times the bits of an entry stays below this."""
 _LEAST_BITS = 16
 """What even a small whole number counts as, since exact elimination lengthens it."""
-
-
-class Inspection(msgspec.Struct, frozen=True, kw_only=True):
-    """Everything that ``inspect`` found. Objects are numbered from 0; lengths are in the table's units."""
-
-    schema_version: int = 1
-    name: str
-    n: int
-    k: int
-    euclidean: bool
-    """True if the table is Euclidean exactly or within the rounding of its digits."""
-    verdict: Literal["exactly", "within_rounding", "not_euclidean"]
-    """``within_rounding``: the search found no witness that rounding cannot explain."""
-    exact_arithmetic: bool
-    """Whether exact arithmetic was used. If not, a table that is ``within_rounding`` may be exactly so."""
-    witness: Witness | None
-    dimensions: int
-    """The exact rank if the verdict is ``exactly``; otherwise the number of eigenvalues above ``noise``."""
-    rounding: str
-    taken_as_exact: bool
-    """The entries are whole or very short numbers, so no rounding was allowed for."""
-    metric: Metric
-    eigenvalues: tuple[float, ...]
-    """All n, descending, in units of ``unit``². Those that arithmetic cannot tell from zero are zero."""
-    unit: float
-    """1, unless the squares of the distances would not fit a double."""
-    noise: float
-    """The most that rounding can move an eigenvalue."""
-    negative_count: int
-    """How many eigenvalues lie below −``noise``."""
-    negative_share: float
-    """Σ|λ| over the negative eigenvalues, divided by Σ|λ| over all."""
-    tie_at_cut: bool
-    """λ_k and λ_k+1 cannot be told apart, so right maps may differ even in their distances."""
-    shares: tuple[Share, ...]
-    mardia: float | None
-    strain: Strain
-    distortion: Distortion
-    labels: tuple[str, ...] | None
-    coordinates: tuple[tuple[float, ...], ...]
-    """The classical map, n × k. An axis without a positive eigenvalue is zero."""
-    notes: tuple[str, ...]
-    remedies: tuple[Remedy, ...] = ()
-    """For a table that is not Euclidean: both corrections and the square root."""
-    looks_like: Resemblance | None = None
-    misfit: tuple[float, ...] = ()
-    """For each object, the root mean square error of its distances in the map."""
 
 
 @dataclass(frozen=True)
@@ -102,11 +62,13 @@ def inspect(
     *,
     metric: Dissimilarity | None = None,
     transpose: bool = False,
+    quick: bool = False,
     reading: Reading = AS_FOUND,
     progress: Callable[[str], object] | None = None,
-) -> Inspection:
+) -> Inspection | Overview:
     """Read a table, and examine it and its classical map with k axes.
 
+    Past 20,000 objects, or past 1,100 if ``quick``, only the ends of the spectrum are found, for an `Overview`.
     With a ``metric``, ``source`` is raw data, with its objects in columns if ``transpose``. ``reading`` settles what
     the file leaves open. ``progress`` is told the name of each stage as it starts.
     """
@@ -118,7 +80,17 @@ def inspect(
     n = len(scaled)
     if k > n:
         raise MdscheckError(f"k is {k}, but {table.name} has only {n} objects.")
+    if (
+        n > (CHEAP_UP_TO if quick else WHOLE_UP_TO)
+        and k <= min(n, WHOLE_UP_TO) // _ROWS_PER_AXIS
+        and scaled.maxima.any()
+    ):
+        return overview(scaled, k, announce)
+    return _whole(scaled, k, announce)
 
+
+def _whole(scaled: Scaled, k: int, announce: Callable[[str], object]) -> Inspection:
+    table, n = scaled.table, len(scaled)
     announce("eigenvalues")
     spectrum = _solve(scaled, k)
     values, noise = spectrum.values, spectrum.noise
@@ -178,15 +150,13 @@ def _checked(k: int) -> int:
 
 
 def _solve(table: Scaled, k: int) -> _Spectrum:
-    require_memory(_MATRICES * table.table.values.nbytes, f"finding all eigenvalues for {len(table):,} objects")
+    require_memory(_MATRICES * table.table.values.nbytes, f"inspecting {len(table):,} objects without --quick")
     E = table[:]
     E *= E
     arithmetic, noise = table.noise(norm(E))
     values, vectors, lowest = eigenpairs(centre(E), k)
     values[np.abs(values) <= arithmetic] = 0
-    signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), range(k)])
-    coordinates = vectors * signs * np.sqrt(np.maximum(values[:k], 0)) + 0.0
-    return _Spectrum(values, coordinates, lowest, noise)
+    return _Spectrum(values, classical_map(values, vectors), lowest, noise)
 
 
 def _is_affordable(table: Table) -> bool:

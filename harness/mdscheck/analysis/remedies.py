@@ -1,6 +1,5 @@
 """What would make a table Euclidean: Lingoes' constant, Cailliez's, or its square root; and the shares after each."""
 
-from collections.abc import Callable
 from typing import Any, Literal
 
 import msgspec
@@ -8,17 +7,17 @@ import numpy as np
 
 from mdscheck.analysis.methods import Correction
 from mdscheck.analysis.scaled import Scaled
-from mdscheck.operations.cailliez import cailliez_constant
+from mdscheck.operations.cailliez import cailliez_constant, estimate_constant
 from mdsref.bounds import EPS, Doubles, centre, norm, row_blocks
 
 _DENSE_UP_TO = 600
 """Up to this n the suite's own constant and full decompositions are quick. Beyond it, Krylov methods are used."""
 
 _TOLERANCE = 1e-7
-"""ARPACK's relative accuracy. Reports print six digits."""
+"""The relative accuracy of those methods. Reports print six digits."""
 
-_BASIS = 60
-"""A wider basis than ARPACK's default helps with close eigenvalues."""
+_ROWS_PER_AXIS = 60
+"""With fewer rows than this for each axis, a full decomposition is the quicker."""
 
 _LEADING = 10
 """So many eigenvalues of the square root tell whether it has few dimensions."""
@@ -43,8 +42,9 @@ def remedies(table: Scaled, values: Doubles, k: int) -> tuple[Remedy, ...]:
     n, lingoes = len(table), max(-float(values[-1]), 0.0)
     centred = np.delete(values, np.abs(values).argmin())  # the constant vector's zero gains nothing
     raised = np.append(centred + lingoes, 0)
+    D = table.lengths
+    cailliez = cailliez_constant(D) if n <= _DENSE_UP_TO else estimate_constant(D, _TOLERANCE)[0]
     B, root = centre(np.square(table[:])), centre(table[:])
-    cailliez = cailliez_constant(table.lengths) if n <= _DENSE_UP_TO else _rightmost(B, root)
     for rows in row_blocks(n):
         B[rows] += 2 * cailliez * root[rows] - cailliez**2 / (2 * n)
     B[np.diag_indices(n)] += cailliez**2 / 2
@@ -68,51 +68,19 @@ def root_has_few_dimensions(table: Scaled) -> bool:
     return count > 0 and sum(_shares(centre(table[:]), count)) >= _NEARLY_ALL
 
 
-def _operator(size: int, apply: Callable[[Doubles], Doubles]) -> Any:
-    from scipy.sparse.linalg import LinearOperator
-
-    return LinearOperator(shape=(size, size), matvec=apply, dtype=np.float64)
-
-
-def _times(A: Doubles, x: Doubles) -> Doubles:
-    """The symmetric A times x, reading only half of A."""
-    from scipy.linalg.blas import dsymv
-
-    return np.asarray(dsymv(1.0, A.T, x))
-
-
 def _shares(B: Doubles, k: int) -> tuple[float, ...]:
     n = len(B)
-    if n <= max(_DENSE_UP_TO, _BASIS * k):
+    if n <= max(_DENSE_UP_TO, _ROWS_PER_AXIS * k):
         values = np.linalg.eigvalsh(B)
     else:
-        from scipy.sparse.linalg import eigsh
+        from scipy.linalg.blas import dsymv
+        from scipy.sparse.linalg import LinearOperator, eigsh
 
         start = np.random.default_rng(0).standard_normal(n)
-        operator = _operator(n, lambda x: _times(B, x))
+        operator: Any = LinearOperator(shape=(n, n), matvec=lambda x: dsymv(1.0, B.T, x), dtype=np.float64)
         # An eigenvalue's error is the square of its vector's.
         values = eigsh(operator, k, which="LA", v0=start, tol=_TOLERANCE**0.5, return_eigenvectors=False)
     return tuple((np.maximum(np.sort(values)[::-1][:k], 0) / np.trace(B)).tolist())
-
-
-def _rightmost(B: Doubles, root: Doubles) -> float:
-    """Cailliez's constant, from the Gram matrices of the table and of its root.
-
-    It solves (B + 2c·root + ½c²)x = 0, and no other solution, real or complex, lies to the right of it.
-    """
-    from scipy.sparse.linalg import eigs
-
-    n = len(B)
-
-    def apply(both: Doubles) -> Doubles:
-        x, cx = both[:n] - both[:n].mean(), both[n:] - both[n:].mean()
-        return np.concatenate([cx, -2 * _times(B, x) - 4 * _times(root, cx)])
-
-    start = np.random.default_rng(0).standard_normal(2 * n)
-    found = eigs(
-        _operator(2 * n, apply), 1, which="LR", v0=start, ncv=_BASIS, tol=_TOLERANCE, return_eigenvectors=False
-    )
-    return max(float(found.real.max()), 0.0)
 
 
 def _root_is_euclidean(table: Scaled, root: Doubles) -> Literal["yes", "within_rounding", "no"]:

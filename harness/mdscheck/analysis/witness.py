@@ -53,14 +53,14 @@ class Witness(msgspec.Struct, frozen=True):
     """The most that rounding and arithmetic can have lowered ``value``."""
 
 
-def find_witness(table: Scaled, lowest: Doubles, suspects: Sequence[int]) -> Witness | None:
+def find_witness(table: Scaled, lowest: Doubles, suspects: Sequence[int], *, small: bool = False) -> Witness | None:
     """A small witness that the table's rounding cannot explain, or None if none is found.
 
     ``lowest`` is the eigenvector of the least eigenvalue. ``suspects`` is a triple that breaks the triangle
-    inequality, which is tried first, or else empty.
+    inequality, which is tried first, or else empty. If the witness must be ``small``, the whole table is not tried.
     """
     for objects, x in _candidates(table, lowest, suspects):
-        if _proves(table, objects, x):
+        if not (small and len(objects) == len(table)) and _proves(table, objects, x):
             return _in_whole_numbers(table, *_pruned(table, objects, x))
     return None
 

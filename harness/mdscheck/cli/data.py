@@ -32,7 +32,9 @@ def inspect(options: Namespace) -> int:
 
     prepare_destinations(options, _files(options.distances))
     with stages(inspection.STAGES) as progress:
-        found = inspection.inspect(options.distances, options.k, progress=progress, **table_options(options))
+        found = inspection.inspect(
+            options.distances, options.k, quick=options.quick, progress=progress, **table_options(options)
+        )
     save(found, options, html="datapages:inspection_html")
     if options.coordinates:
         write_map(options.coordinates, np.array(found.coordinates), found.labels)

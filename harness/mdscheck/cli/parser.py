@@ -115,6 +115,8 @@ def _parser() -> argparse.ArgumentParser:
     inspect.add_argument("distances", metavar="DISTANCES")
     inspect.add_argument("-k", type=int, default=2, help="dimensions (default 2)")
     inspect.add_argument("--coordinates", metavar="F", help="write the classical map as CSV")
+    about = "find only the leading and the most negative eigenvalues, as for over 20,000 objects"
+    inspect.add_argument("--quick", action="store_true", help=about)
     _writing(inspect, "json", "html")
     add_reading(inspect, maps=False)
 

@@ -17,13 +17,16 @@ from mdscheck.operations.gram.lengths import Lengths
 from mdscheck.operations.gram.matrix import CHEAP_UP_TO, Gram
 from mdsref.bounds import EPS, Doubles, norm
 from mdsref.implicit import ImplicitGram, tiled_product
-from mdsref.krylov import SPARE_COLUMNS, orthonormal
+from mdsref.krylov import orthonormal
 from mdsref.numbers import Array
 
 _MOST_STEPS = 100
 """The constant converges quadratically, in about six steps. So many mean a fault, and end in an error."""
 
-_MOST_PASSES = 40
+_WIDTH, _MOST_COLUMNS, _KEPT = 8, 240, 60
+"""The estimate adds a few columns at a time. When it has the most, it keeps so many from each end of the spectrum."""
+
+_MOST_PASSES = 500
 """An estimate that needs more is left as it is, for the proven steps to finish."""
 
 _MARGIN = 0.01
@@ -44,33 +47,41 @@ def _step(D: Lengths, constant: float, V: Doubles, rise: float) -> float:
     return _rise_by(rise, constant - float(np.vdot(V, tiled_product(D.tile, V))))
 
 
-def estimate_constant(D: Lengths) -> tuple[float, Doubles]:
-    """For a large table, the constant in a growing subspace, and the vector that needs it. Nothing is proven.
+def estimate_constant(D: Lengths, accuracy: float = 0.0) -> tuple[float, Doubles]:
+    """For a large table, the constant within a growing subspace A, and the vector that needs it. Nothing is proven.
 
-    It is never too large beyond rounding, since a subspace can only miss what is negative.
+    It is sought to this relative ``accuracy``, or to rounding. It is never too large beyond rounding, since a subspace
+    can only miss what is negative. R is −½HDH.
     """
     n, constant = len(D), 0.0
     gram, root = (ImplicitGram(lengths.tile, n).operator for lengths in (D, replace(D, change=np.sqrt)))
-    block = np.random.default_rng(0).standard_normal((n, SPARE_COLUMNS))
-    A, BA, RA = np.full((n, 1), 1 / math.sqrt(n)), np.empty((n, 0)), np.empty((n, 0))
+    block = np.random.default_rng(0).standard_normal((n, _WIDTH))
+    ones, A, BA, RA = np.full((n, 1), 1 / math.sqrt(n)), np.empty((n, 0)), np.empty((n, 0)), np.empty((n, 0))
     for _ in range(_MOST_PASSES):
-        block = orthonormal(block, A)
+        block = orthonormal(block, np.hstack([ones, A]))
         A, BA, RA = np.hstack([A, block]), np.hstack([BA, gram.times(block)]), np.hstack([RA, root.times(block)])
-        centred = A[:, 1:]
-        B, R = centred.T @ BA, centred.T @ RA
-        for _ in range(_MOST_STEPS):
-            values, U = np.linalg.eigh(B + 2 * constant * R)
-            error = gram.error + 2 * constant * root.error
-            if (rise := -values[0] - constant**2 / 2) <= EPS * abs(values).max():
-                break
-            constant += _rise_by(rise, constant + 2 * float(U[:, 0] @ R @ U[:, 0]))
-        U = U[:, :SPARE_COLUMNS]
-        V = centred @ U
-        block = BA @ U + 2 * constant * (RA @ U) - V * values[:SPARE_COLUMNS]
+        constant, values, U = _in_subspace(A.T @ BA, A.T @ RA, constant)
+        V = A @ U[:, :_WIDTH]
+        block = BA @ U[:, :_WIDTH] + 2 * constant * (RA @ U[:, :_WIDTH]) - V * values[:_WIDTH]
         # The error of an eigenvalue is about the square of its residual, over the gap to the next.
-        if norm(block[:, 0]) ** 2 <= error * (values[1] - values[0]) * _MARGIN + error**2:
+        error = gram.error + 2 * constant * root.error
+        if norm(block[:, 0]) ** 2 <= (_MARGIN * error + accuracy * constant**2) * (values[1] - values[0]) + error**2:
             break
+        if len(values) >= _MOST_COLUMNS:
+            ends = np.hstack([U[:, :_KEPT], U[:, -_KEPT:]])
+            A, BA, RA = A @ ends, BA @ ends, RA @ ends
     return constant, V[:, :1]
+
+
+def _in_subspace(B: Doubles, R: Doubles, constant: float) -> tuple[float, Doubles, Doubles]:
+    """The least c from ``constant`` on with no eigenvalue of B + 2cR below −½c², and that matrix's eigenpairs."""
+    for _ in range(_MOST_STEPS):
+        values, U = np.linalg.eigh(B + 2 * constant * R)
+        rise = -values[0] - constant**2 / 2
+        if rise <= len(B) * EPS * abs(values).max():
+            break
+        constant += _rise_by(rise, constant + 2 * float(U[:, 0] @ R @ U[:, 0]))
+    return constant, values, U
 
 
 def cailliez_constant(D: Lengths) -> float:

@@ -7,7 +7,7 @@ from mdscheck.render.page import page
 from mdscheck.render.samples import short_names, whole_names
 
 if TYPE_CHECKING:
-    from mdscheck.analysis.inspection import Inspection
+    from mdscheck.analysis.examined import Inspection, Overview
     from mdscheck.analysis.verdicts import Verification
 
 _FIRST, _LAST = 20, 10
@@ -19,7 +19,7 @@ _AXES = 6
 _FILES: dict[str, Any] = {"scripts": ["d3.min.js", "datamap.js", "data.js"], "styles": ["data.css"]}
 
 
-def inspection_html(inspection: "Inspection") -> str:
+def inspection_html(inspection: "Inspection | Overview") -> str:
     """The inspection as a whole page: the map, the words of the terminal report, the spectrum and a Shepard plot."""
     from mdscheck.render import inspection as plain
 
@@ -29,7 +29,9 @@ def inspection_html(inspection: "Inspection") -> str:
         "points": _rows(inspection.coordinates),
         "expected": None,
         "misplaced": [],
-        "spectrum": _spectrum(inspection.eigenvalues, inspection.n, inspection.unit),
+        "spectrum": _spectrum(
+            inspection.eigenvalues, inspection.n, inspection.unit, getattr(inspection, "most_negative", None)
+        ),
         "shepard": _rows(inspection.distortion.shepard),
     }
     sections = {title: list(filter(None, said)) for title, said in plain.sections(inspection).items()}
@@ -67,11 +69,15 @@ def _samples(labels: Sequence[str], misfit: Sequence[float]) -> dict[str, Any]:
     return {"names": whole_names(labels), "short": short_names(labels), "misfit": _short(misfit)}
 
 
-def _spectrum(values: Sequence[float], n: int, unit: float) -> dict[str, Any]:
-    """The bars to draw, with what the caption must say of those that are left out or were never computed."""
+def _spectrum(values: Sequence[float], n: int, unit: float, lowest: Sequence[float] | None = None) -> dict[str, Any]:
+    """The bars to draw, with what the caption must say of those that are left out or were never computed.
+
+    ``lowest`` are the most negative eigenvalues, if ``values`` are only the leading ones and these were sought too.
+    """
     whole = len(values) == n
     shown = [(i + 1, v) for i, v in enumerate(values) if i < _FIRST or (whole and i >= n - _LAST)]
-    return {"bars": shown, "n": n, "known": len(values), "unit": unit}
+    shown += reversed([(n - i, value) for i, value in enumerate(lowest or ())])
+    return {"bars": shown, "n": n, "known": len(values), "unit": unit, "ends": lowest is not None}
 
 
 def _rows(rows: Iterable[Sequence[float]]) -> list[list[float]]:

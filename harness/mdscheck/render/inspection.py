@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from mdscheck.analysis.inspection import Inspection
+from mdscheck.analysis.examined import Examined, Inspection, Overview
+from mdscheck.analysis.inspection import WHOLE_UP_TO
 from mdscheck.analysis.witness import Witness
 from mdscheck.render.headings import under_headings
 from mdscheck.render.samples import NAMED, listing, short_names, worst_fitted
@@ -18,12 +19,19 @@ _SHARE_NOISE = 1e-12
 _DISTANCE_NOISE = 1e-11
 """An error below this share of the mean distance is put down to arithmetic, and is not listed."""
 
+_NOT_EUCLIDEAN = "is not Euclidean: no points in any number of dimensions have these distances"
+
+_FLOOR_ROOM = 1.005
+"""A bound is widened by this before it is rounded to three digits, so that it still holds."""
+
 _NOTICEABLE = 0.1
 """A rule of thumb: negative eigenvalues matter from a tenth of the last axis, or of the spectrum."""
 
 
-def sections(inspection: Inspection) -> dict[str, list[str]]:
+def sections(inspection: Inspection | Overview) -> dict[str, list[str]]:
     """The inspection's evidence as paragraphs, by heading."""
+    if isinstance(inspection, Overview):
+        return _overview(inspection)
     said = {
         "Caution": _caution,
         "Table": _table,
@@ -38,24 +46,27 @@ def sections(inspection: Inspection) -> dict[str, list[str]]:
     return {title: list(paragraphs(inspection)) for title, paragraphs in said.items()}
 
 
-def text(inspection: Inspection) -> str:
+def text(inspection: Inspection | Overview) -> str:
     """The inspection as text for a terminal: the answer first, then the evidence, in plain words."""
     return under_headings(headline(inspection), sections(inspection)) + "\n"
 
 
-def headline(inspection: Inspection) -> str:
+def headline(inspection: Inspection | Overview) -> str:
     """The inspection's verdict and fit in two sentences."""
+    name = "The table" if inspection.name == "the table" else inspection.name
+    fit = f"A map in {plural(inspection.k, 'dimension')} explains"
+    if isinstance(inspection, Overview):
+        verdict = _NOT_EUCLIDEAN if inspection.witness else "may be Euclidean: a quick search found no contradiction"
+        return f"{name} {verdict}. {fit} {_percent(inspection.shares[0].total)} of the sum of all eigenvalues."
     needs = plural(inspection.dimensions, "dimension")
     verdict = {
         "exactly": f"is exactly Euclidean, and needs {needs}",
         "within_rounding": f"is Euclidean within its rounding ({inspection.rounding}), and needs {needs}",
-        "not_euclidean": "is not Euclidean: no points in any number of dimensions have these distances",
+        "not_euclidean": _NOT_EUCLIDEAN,
     }[inspection.verdict]
-    name = "The table" if inspection.name == "the table" else inspection.name
     if inspection.mardia is None:
         return f"{name} {verdict}. All objects coincide."
-    fit = f"A map in {plural(inspection.k, 'dimension')} explains {_percent(inspection.mardia)}"
-    return f"{name} {verdict}. {fit} (Mardia's fraction)."
+    return f"{name} {verdict}. {fit} {_percent(inspection.mardia)} (Mardia's fraction)."
 
 
 def _percent(share: float) -> str:
@@ -65,11 +76,11 @@ def _percent(share: float) -> str:
     return "over 99.9%" if _ROUNDS_TO_ALL <= share < 1 - _SHARE_NOISE else f"{share:.1%}"
 
 
-def _names(inspection: Inspection) -> list[str]:
+def _names(inspection: Examined) -> list[str]:
     return short_names(inspection.labels or [f"#{i + 1}" for i in range(inspection.n)])
 
 
-def _squared(inspection: Inspection, value: float) -> str:
+def _squared(inspection: Examined, value: float) -> str:
     """A squared length in the table's units, even where a double cannot hold it."""
     if inspection.unit == 1 or not value:
         return f"{value:.6g}"
@@ -113,13 +124,13 @@ def _by_axis(shares: Sequence[float]) -> str:
     return f" ({axes})" if len(shares) > 1 else ""
 
 
-def _table(inspection: Inspection) -> Iterator[str]:
+def _table(inspection: Examined) -> Iterator[str]:
     exact = ", taken as exact" if inspection.taken_as_exact else ""
     yield f"Valid: {plural(inspection.n, 'object')}; {inspection.rounding}{exact}."
     yield " ".join(inspection.notes)
 
 
-def _metric(inspection: Inspection) -> Iterator[str]:
+def _metric(inspection: Inspection | Overview) -> Iterator[str]:
     metric = inspection.metric
     if not metric.holds and (worst := metric.worst):
         names = _names(inspection)
@@ -131,7 +142,9 @@ def _metric(inspection: Inspection) -> Iterator[str]:
         yield f"Yes: no triple breaks the triangle inequality{beyond}."
     else:
         yield "No violation of the triangle inequality was found."
-    if not metric.exhaustive:
+    if isinstance(inspection, Overview):
+        yield f"Only the triples among the {metric.starts:,} most suspect objects were checked."
+    elif not metric.exhaustive:
         yield (
             f"Not all triples were checked: only every distance from the {metric.starts:,} most suspect "
             "objects, against every detour."
@@ -156,7 +169,7 @@ def _euclidean(inspection: Inspection) -> Iterator[str]:
         yield f"The dimensions are the eigenvalues above {noise}, the most that rounding can add."
 
 
-def _witness(inspection: Inspection, witness: Witness) -> Iterator[str]:
+def _witness(inspection: Examined, witness: Witness) -> Iterator[str]:
     names = _names(inspection)
 
     def group(sign: int) -> str:
@@ -194,13 +207,50 @@ def _spectrum(inspection: Inspection) -> Iterator[str]:
     if rest := [value for value in values if abs(value) <= noise]:
         span = f", from {_squared(inspection, rest[-1])} to {_squared(inspection, rest[0])}"
         yield f"{len(rest):,} " + (f"within what rounding can do{span}" if any(rest) else "zero")
+    yield from _tie(inspection)
+    if values[-1] < 0:
+        yield f"Do the negative eigenvalues matter? {_negatives(inspection)}"
+
+
+def _tie(inspection: Examined) -> Iterator[str]:
     if inspection.tie_at_cut:
         yield (
             f"Eigenvalues {inspection.k} and {inspection.k + 1} tie, as far as the digits tell, so right "
             "maps from different tools may differ even in their distances."
         )
-    if values[-1] < 0:
-        yield f"Do the negative eigenvalues matter? {_negatives(inspection)}"
+
+
+def _overview(overview: Overview) -> dict[str, list[str]]:
+    share, floor = overview.shares[0], _squared(overview, float(f"{overview.floor * _FLOOR_ROOM:.3g}"))
+    unsure = f"No witness was found, but small negative eigenvalues can hide from this search. None is below {floor}."
+    return {
+        "Table": list(_table(overview)),
+        "Metric": list(_metric(overview)),
+        "Euclidean": list(_witness(overview, overview.witness)) if overview.witness else [unsure],
+        "Spectrum": list(_ends(overview)),
+        "Explained": [
+            f"{_percent(share.total)}{_by_axis(share.axes)} of the {share.denominator}",
+            f"  as in {'; '.join(share.tools)}",
+        ],
+        "Distances": list(_distances(overview)),
+        "Left out": [
+            "All that needs every eigenvalue: the number of dimensions, the count and share of the negative ones, "
+            "the shares under other conventions, the strain, the corrections, and the warning about squares or "
+            f"similarities. Without --quick, they are found for up to {WHOLE_UP_TO:,} objects."
+        ],
+    }
+
+
+def _ends(overview: Overview) -> Iterator[str]:
+    yield f"Leading: {listing([_squared(overview, value) for value in overview.eigenvalues])}"
+    yield from _tie(overview)
+    if negative := overview.most_negative:
+        shown = [_squared(overview, float(f"{value:.3g}")) for value in negative]
+        yield f"Most negative: about {listing(shown)}. These are estimates, and the true ones can only be lower."
+        axes = [value for value in overview.eigenvalues[: overview.k] if value > 0]
+        yield f"The lowest is {-negative[0] / axes[-1]:.2g} times the size of the eigenvalue of axis {len(axes)}."
+    else:
+        yield "No negative eigenvalue was found beyond what rounding can do."
 
 
 def _negatives(inspection: Inspection) -> str:
@@ -258,7 +308,7 @@ def _strain(inspection: Inspection) -> Iterator[str]:
     )
 
 
-def _distances(inspection: Inspection) -> Iterator[str]:
+def _distances(inspection: Examined) -> Iterator[str]:
     distortion = inspection.distortion
     noise = _DISTANCE_NOISE * distortion.mean_distance
     worst = [pair for pair in distortion.worst if abs(pair.given - pair.mapped) > noise]

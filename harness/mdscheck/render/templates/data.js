@@ -12,8 +12,12 @@ function chart(place, title, caption) {
   return plot;
 }
 
-function spectrumCaption({ bars, n, known, unit }) {
+function spectrumCaption({ bars, n, known, unit, ends }) {
   const units = unit === 1 ? "in the table's units squared" : `in units of (${unit})²`;
+  if (ends) {
+    return `The largest of the table's ${count(n)} eigenvalues, and estimates of any that were found to be negative, ` +
+      `${units}. The others were not computed.`;
+  }
   if (known < n) {
     return `Only the first ${bars.length} of the table's ${count(n)} eigenvalues, ${units}. The others were not ` +
       "computed, and may be negative: mdscheck inspect shows whether they are.";

@@ -251,8 +251,9 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def digits(self) -> float | None:
-        """The fewest correct digits in any check."""
-        return min((check.digits for check in self.checks if check.digits is not None), default=None)
+        """The fewest correct digits in any check but that of the axes: a rotated map is no less exact."""
+        measured = (check.digits for check in self.checks if check.rule != "axes")
+        return min((digits for digits in measured if digits is not None), default=None)
 
 
 class Finding(msgspec.Struct, frozen=True, omit_defaults=True):

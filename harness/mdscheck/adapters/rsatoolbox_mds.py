@@ -30,12 +30,13 @@ class WeightedMds:
     """``Weighted_MDS``.
 
     It raises when it reaches ``max_iter``. That is not declared, since its documentation promises a map.
+    A step with weights takes time in n⁴, so larger tables would be judged by the speed of the machine.
     """
 
     name = "rsatoolbox"
     version = metadata.version("rsatoolbox")
     libraries: ClassVar = {"rsatoolbox": version, "scikit-learn": sklearn.__version__}
-    conventions: ClassVar = {"weights": True, "metric": {"smacof": True}}
+    conventions: ClassVar = {"largest_n": 65, "weights": True, "metric": {"smacof": True}}
     reproducers: ClassVar = {"metric": _reproducer(is_metric=True), "nonmetric": _reproducer(is_metric=False)}
 
     def metric(self, D: Array, k: int, init: Array, max_iter: int, weights: Array = None) -> tuple[Array, float]:

@@ -57,8 +57,12 @@ def _reported_stress(symptom: Symptom) -> str | None:
     if not answer or "stress" not in answer.values:
         return None
     right = right_values(symptom.problem, answer, "stress")
-    factor = (answer.values["stress"].real / right).item() if right else None
-    return None if factor is None else f"The reported stress is that of the map times {factor:.6g}."
+    if right is None:
+        return None
+    have, want = answer.values["stress"].real.item(), right.item()
+    if want > CLEARLY * abs(have):
+        return f"The reported stress is that of the map times {have / want:.6g}."
+    return f"The reported stress is {have:.6g}, and that of the map is next to nothing."
 
 
 def _higher_stress(symptom: Symptom) -> str | None:

@@ -77,6 +77,10 @@ def test_working_range(results, expected):
     assert words.working_range(compared(target("t", *results)).standings[0].main) == expected
 
 
+def test_a_rotated_map_keeps_its_digits():
+    assert result(PASS, Check("classical.axes", "SHOULD", "fail", digits=1.0)).digits == 15
+
+
 def test_digits_are_the_median_of_ordinary_cases_and_a_crash_has_none():
     crash = Check("classical.answers", "MUST", "fail")
     results = [result(PASS), result(PASS, FAIL), result(crash), *[result(PASS, scale=40)] * 3]

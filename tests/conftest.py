@@ -3,6 +3,9 @@ import shutil
 
 import pytest
 
+# There is a worker on each core, so more BLAS threads would only wait for each other. This must come before numpy.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):

@@ -13,11 +13,11 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 import msgspec
-from threadpoolctl import threadpool_limits
 
 from mdscheck.diagnosis.faults import FAULTS
 from mdscheck.fuzzing.search import explore
 from mdscheck.operations import OPERATIONS
+from mdscheck.support.threads import thread_pools
 from right import serving
 from support import Inline, failures, suite
 
@@ -42,14 +42,14 @@ def judge_right(case, worst, alarms):
 
 def fuzzed(seed, operation):
     worst, alarms = {}, []
-    with threadpool_limits(1):
+    with thread_pools(with_scipy=True).limit(limits=1):
         tried, _ = explore([operation], lambda case: judge_right(case, worst, alarms), seed=seed, examples=BATCH)
     return operation, tried, worst, alarms
 
 
 def on_suite(operations):
     worst, alarms = {}, []
-    with threadpool_limits(1):
+    with thread_pools(with_scipy=True).limit(limits=1):
         for case in suite():
             if case.operation in operations:
                 judge_right(case, worst, alarms)
@@ -79,7 +79,7 @@ def main(inputs, shares):
     for (operation, limit), (ratio, name) in sorted(suite_worst.items()):
         fuzz = "{:g} ({})".format(*fuzz_worst[operation, limit]) if (operation, limit) in fuzz_worst else "–"
         print(f"| {operation} | {limit:g} | {ratio:g} ({name}) | {tried[operation]:,} | {fuzz} |")
-    with threadpool_limits(1):
+    with thread_pools(with_scipy=True).limit(limits=1):
         ratios = sorted(
             (ratio, fault.id) for fault in FAULTS if fault.operation in shares and (ratio := exposure(fault))
         )

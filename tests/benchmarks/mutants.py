@@ -24,7 +24,6 @@ from types import CodeType, FrameType, SimpleNamespace
 import joblib
 import pytest
 import yaml
-from threadpoolctl import threadpool_limits
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
@@ -34,6 +33,7 @@ from mdscheck.cases.case import AnyCase
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.trial import Trial
 from mdscheck.protocol.messages import Reply
+from mdscheck.support.threads import thread_pools
 from support import Inline, suite
 
 REASONS = Path(__file__).with_name("survivors.yaml")
@@ -262,5 +262,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):
+    with thread_pools(with_scipy=True).limit(limits=1):
         sys.exit(main())

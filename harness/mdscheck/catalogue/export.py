@@ -10,7 +10,6 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from mdscheck.cases.case import AnyCase
 from mdscheck.cases.loader import digest
@@ -26,6 +25,7 @@ from mdscheck.protocol.messages import Hello, Request
 from mdscheck.running.runner import Progress
 from mdscheck.support import shell, version
 from mdscheck.support.output import plural, write
+from mdscheck.support.threads import thread_pools
 from mdscheck.targets.replay import recording
 from mdsref.numbers import Array, precise
 
@@ -46,7 +46,7 @@ def export(folder: Path, suite: Suite, progress: Progress | None = None) -> str:
     for name in (REQUESTS, INDEX, *files):
         _check_is_ours(folder / name)
     requests: list[bytes] = []
-    with threadpool_limits(1):
+    with thread_pools(with_scipy=True).limit(limits=1):
         for done, (case, file) in enumerate(zip(cases, files, strict=True), 1):
             plan, calls = Plan.of(case), []
             for problem, request in every_call(plan, case):

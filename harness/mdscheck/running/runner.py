@@ -11,7 +11,6 @@ from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import Any
 
 import msgspec
-from threadpoolctl import ThreadpoolController
 
 from mdscheck.cases.case import AnyCase
 from mdscheck.cases.loader import digest
@@ -29,6 +28,7 @@ from mdscheck.protocol.messages import Answer
 from mdscheck.report import Reason, Report, Requirement, TargetReport
 from mdscheck.running.measuring import measure
 from mdscheck.support import version
+from mdscheck.support.threads import thread_pools
 from mdscheck.targets.resolve import Target
 
 Progress = Callable[[str, int, int], None]
@@ -72,7 +72,7 @@ class Runner:
                 raise MdscheckError(f"{self.examiner.session.label}: bad conventions for {name}: {contradiction}")
         self._order = {case.id: i for i, case in enumerate(suite.everything)}
         self._digests = digest(suite.everything), digest(self.served)
-        self._threads = ThreadpoolController()
+        self._threads = thread_pools(with_scipy=bool(suite.paths) or any(map(_size, self.served)))
 
     def one_thread(self) -> contextlib.AbstractContextManager[object]:
         """A block in which the judges' own BLAS leaves the cores to the target's processes."""

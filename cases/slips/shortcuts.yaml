@@ -1,0 +1,62 @@
+# Inputs on which a guess, a cap or a shortcut in otherwise right code shows.
+version: 1
+edition: 2
+cases:
+  - id: shortcuts/every-axis
+    shows: Nothing caps the number of axes.
+    family: ratings
+    levels: 9
+    n: 122
+    k: 121
+    sweep: {operation: [classical, lingoes, cailliez, weighted]}
+
+  - {id: shortcuts/every-axis/place, shows: New objects get all of many axes., operation: place, family: returns, levels: 150, n: 124, held_out: 2, k: 110}
+  - {id: shortcuts/every-axis/features, shows: Nothing caps the number of components., operation: features, family: returns, levels: 150, n: 122, k: 110}
+  - {id: shortcuts/every-axis/isomap, shows: Nothing caps the axes or the neighbours., operation: isomap, family: returns, levels: 150, n: 122, k: 60, neighbours: 70}
+
+  - &square
+    id: shortcuts/points-like-a-table
+    shows: Points are still points where they look like a table of distances.
+    points: [[0, 3, 5, 4], [3, 0, 4, 7], [5, 4, 0, 2], [4, 7, 2, 0]]
+    operation: features
+
+  - {<<: *square, id: shortcuts/points-like-a-table/isomap, operation: isomap, neighbours: 2}
+  - {id: shortcuts/one-column, shows: A single feature is centred too., operation: features, points: [[1], [2], [7]], sweep: {k: [1, 2]}}
+
+  - id: shortcuts/one-weight-differs
+    shows: Weights are not equal because most of them are.
+    operation: weighted
+    family: tree
+    n: 6
+    weights: [1, 1, 1, odd, 1, 1]
+    sweep: {odd: [3, 1e-4, 1e-8, 1e-12, 1e-16]}
+
+  - id: shortcuts/new-objects-repeat
+    shows: Equal new objects each get their row.
+    operation: place
+    points: [[0, 0], [3, 0], [3, 4], [0, 4]]
+    new: [[4, 5, 3, 1], [1, 2, 5, 4], [4, 5, 3, 1]]
+
+  - id: shortcuts/long-edge
+    shows: An edge to a remote point keeps its length.
+    operation: isomap
+    family: cloud
+    axes: [3, 2]
+    n: 16
+    neighbours: 5
+    sweep: {outlier: [300, 1e5]}
+
+  - id: shortcuts/large-ties
+    shows: Hundreds of tied values weigh as many as they are.
+    operation: isotonic
+    family: series
+    levels: 3
+    n: 1000
+    sweep: {outlier: [-3000, 3000]}
+
+  - id: shortcuts/nearly-aligned
+    shows: Maps that nearly agree still need their small turn.
+    operation: procrustes
+    points: [[1, 0], [0, 2], [-3, 1]]
+    other: [[1, 10^-depth], [-2 * 10^-depth, 2], [-3, 1]]
+    sweep: {depth: [3, 6, 9]}

@@ -28,7 +28,7 @@ lint: .venv/test.done .venv/lint.done
 peers: $(OLD_SKLEARN:%=.envs/sklearn-%/done) .envs/more/done node_modules/@saehrimnir/druidjs .envs/druid-0.7.3/done
 
 bench: .venv/test.done
-	status=0; for part in suite data files reference; do $(BIN)/python tests/benchmarks/bench_$$part.py || status=1; done; exit $$status
+	status=0; for part in suite data large files reference; do $(BIN)/python tests/benchmarks/bench_$$part.py || status=1; done; exit $$status
 
 calibrate: .venv/test.done
 	$(BIN)/python tests/benchmarks/calibrate.py

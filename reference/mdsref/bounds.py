@@ -92,9 +92,12 @@ def norm(A: Doubles) -> float:
     return math.sqrt(flat.dot(flat))
 
 
-def row_blocks(n: int, least: int = 1) -> Iterator[slice]:
-    """Slices that cut an n × n matrix into pieces that fit the processor's cache, but span ``least`` rows or more."""
-    step = max(least, _BLOCK_ENTRIES // max(n, 1))
+def row_blocks(n: int, least: int = 1, width: int | None = None) -> Iterator[slice]:
+    """Slices that cut n rows into pieces that fit the processor's cache, but span ``least`` rows or more.
+
+    The rows have n entries each, or else ``width``.
+    """
+    step = max(least, _BLOCK_ENTRIES // max(width or n, 1))
     return (slice(start, start + step) for start in range(0, n, step))
 
 

@@ -1,6 +1,6 @@
 """The speed of verify and inspect against scikit-learn's ClassicalMDS, on one thread with an empty cache.
 
-Exits 1 if a target is missed. --quick leaves out n = 10,000.
+Exits 1 if a target is missed.
 """
 
 import sys
@@ -93,21 +93,9 @@ def main(folder):
                 f"{alone(*MDSCHECK, 'inspect', folder / 'D.csv').seconds:.1f} s",
             )
 
-    sizes = [30] if "--quick" in sys.argv else [30, 10_000]
-    for n in sizes:
-        name, D = next(tables(n))
-        np.save(D_file, D)
-        for command in (
-            ["inspect", D_file, "--coordinates", folder / "Y.csv"],
-            ["verify", D_file, folder / "Y.csv"],
-        ):
-            cost = alone(*MDSCHECK, *command)
-            memory, large = cost.memory / D.nbytes, n > N
-            work, took = f"`{command[0]}`, n = {n:,}, {name}", f"{cost.seconds:.2f} s"
-            if large:
-                table.row(work, f"{took}, {memory:.1f} × memory", "under 5 ×", holds=memory < 5)
-            else:
-                table.row(work, took)
+    np.save(D_file, next(tables(30))[1])
+    for command in (["inspect", D_file, "--coordinates", folder / "Y.csv"], ["verify", D_file, folder / "Y.csv"]):
+        table.row(f"`{command[0]}`, n = 30", f"{alone(*MDSCHECK, *command).seconds:.2f} s")
     return 1 if table.missed else 0
 
 

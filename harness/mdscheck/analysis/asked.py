@@ -42,7 +42,7 @@ def answer_to(asked: Asked, search: Eigenmaps, stress: StressMaps | None, identi
     else:
         method = identity.method or "classical"
     if method == "metric" or method == "sammon" or method == "nonmetric":
-        return _as_stress_map(method, stress, identity, len(search.scaled))
+        return _as_stress_map(method, stress, identity)
     return _as_eigenmap(method, search, identity)
 
 
@@ -63,13 +63,11 @@ def _as_eigenmap(method: Method, search: Eigenmaps, identity: Identity) -> Answe
     return Answer(match.outcome.verdict, match)
 
 
-def _as_stress_map(objective: Objective, stress: StressMaps | None, identity: Identity, n: int) -> Answer:
+def _as_stress_map(objective: Objective, stress: StressMaps | None, identity: Identity) -> Answer:
     if stress is None:
         return Answer("fail")
     run = stress.of(objective)
     if not stress.has_converged(run) or identity.cause == Geometry.MISPLACED:
         return Answer("fail", run=run)
     run = stress.in_full(run)
-    if not run.converged:
-        return Answer("fail", run=run)
-    return Answer("pass" if len(run.Y) == n else "undecided", run=run)
+    return Answer("pass" if run.converged else "fail", run=run)

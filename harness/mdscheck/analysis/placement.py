@@ -6,7 +6,7 @@ import numpy as np
 from mdscheck.operations.pictures import rotation
 from mdsref.bounds import Doubles, norm
 
-_STANDS_OUT = 10
+STANDS_OUT = 10
 """A misplaced sample is at least so many times as far from its place as the typical one."""
 
 _MOST_MISPLACED = 1 / 3
@@ -69,7 +69,7 @@ def distances(A: Doubles, B: Doubles) -> Doubles:
 
 def outliers(gaps: Doubles, floor: float) -> list[int]:
     """The few whose gaps are above ``floor`` and far above the others', largest first. Empty if they are many."""
-    far = np.flatnonzero(gaps > max(floor, _STANDS_OUT * float(np.median(gaps))))
+    far = np.flatnonzero(gaps > max(floor, STANDS_OUT * float(np.median(gaps))))
     return [int(i) for i in far[np.argsort(-gaps[far])]] if len(far) <= _MOST_MISPLACED * len(gaps) else []
 
 

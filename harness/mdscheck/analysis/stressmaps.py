@@ -1,14 +1,15 @@
 """Whether a map is where a stress method ends, by the suite's judge of that, and which method it fits best."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import msgspec
 import numpy as np
 
 from mdscheck.analysis.methods import Objective
-from mdscheck.analysis.placement import aligned, aligned_on_most, moved_far, outliers
+from mdscheck.analysis.placement import STANDS_OUT, aligned, aligned_on_most, moved_far, outliers
+from mdscheck.analysis.pulls import Objects, Pulls
 from mdscheck.analysis.scaled import Scaled
 from mdscheck.operations.stress.descent import STEPS, Descent, descend
 from mdscheck.operations.stress.truth import StressTruth
@@ -17,7 +18,13 @@ from mdsref.isotonic import Ties
 from mdsref.stress import Formula, pair_distances, pairs, square
 
 JUDGED_UP_TO = 2000
-"""Every step sorts all pairs. Past this n the steps are taken on a sample, which cannot clear a map."""
+"""Every step sorts all pairs. Past this n the steps are taken on a sample, and each point is then checked by itself."""
+
+_SUSPECTS = 100
+"""So many points that a sample pulls at most are checked against all others, and as many beside them to compare."""
+
+_STEPS_ALONE = 30
+"""So many steps of a misplaced point by itself show where it belongs."""
 
 _COMPARED_ON = 600
 """The objectives are compared on at most so many objects, evenly spaced."""
@@ -97,6 +104,8 @@ class Run:
     sampled: bool
     factor: float
     """What the saved map was multiplied by, to be in the table's units."""
+    astray: dict[int, Doubles] = field(default_factory=dict)
+    """For a sample of a large map, the objects of all the map that are out of place, each with its place in it."""
 
     @cached_property
     def descent(self) -> Descent:
@@ -158,7 +167,7 @@ class Run:
         departed = self.beats_classical or self.end <= _PERFECT or is_minimum
         # A minimum that is worse than the classical map is still a minimum.
         poor = self.descent.further >= self.truth.misfit(self.classical)
-        return self.descent.settled and (departed or poor) and not self.pulled
+        return self.descent.settled and (departed or poor) and not self.pulled and not self.astray
 
     def along_first_step(self) -> float:
         """The cosine between the map's departure from the classical one and a step down this objective."""
@@ -200,9 +209,12 @@ class StressMaps:
     def __init__(self, table: Scaled, Y: Doubles, classical: Doubles) -> None:
         self._table, self._given, self._classical = table, Y, classical
 
-    def _run(self, objective: Objective, ties: Ties, most: int) -> Run:
+    def _spaced(self, most: int) -> Objects:
         n = len(self._table)
-        sample = np.linspace(0, n - 1, min(n, most)).round().astype(int)
+        return np.linspace(0, n - 1, min(n, most)).round().astype(np.intp)
+
+    def _run(self, objective: Objective, ties: Ties, sample: Objects) -> Run:
+        n = len(self._table)
         D, Y = self._table[np.ix_(sample, sample)], self._given[sample]
         width = abs(Y - Y.mean(axis=0)).max()
         Y = (Y - Y.mean(axis=0)) / width
@@ -232,12 +244,12 @@ class StressMaps:
     @cached_property
     def runs(self) -> list[Run]:
         """A run for each objective, and for each rule for ties if the table has any."""
-        found = [self._run(objective, "secondary", _COMPARED_ON) for objective in _FORMULAS]
+        found = [self._run(objective, "secondary", self._spaced(_COMPARED_ON)) for objective in _FORMULAS]
         given = found[0].truth.used
         distinct = len(np.unique(given))
         # If all distances are equal, primary ties would let any map fit.
         if 1 < distinct < len(given):
-            found.insert(-1, self._run("nonmetric", "primary", _COMPARED_ON))
+            found.insert(-1, self._run("nonmetric", "primary", self._spaced(_COMPARED_ON)))
         return found
 
     def of(self, objective: Objective) -> Run:
@@ -259,9 +271,27 @@ class StressMaps:
         return own and run.converged
 
     def in_full(self, run: Run) -> Run:
-        """The same run on all objects, if there are not too many."""
+        """The same run on all objects. If they are too many, the same run with those that are `astray`."""
         n = len(self._table)
-        return run if len(run.Y) == n or n > JUDGED_UP_TO else self._run(run.objective, run.truth.ties, n)
+        if n > JUDGED_UP_TO:
+            return replace(run, astray=self._astray(run))
+        return run if len(run.Y) == n else self._run(run.objective, run.truth.ties, self._spaced(n))
+
+    def _astray(self, run: Run) -> dict[int, Doubles]:
+        Y, everyone = self._table.down(self._given * run.factor), self._spaced(len(self._table))
+        sample, usual = self._spaced(_COMPARED_ON), self._spaced(_SUSPECTS)
+        rough = np.linalg.norm(Pulls(self._table, Y, run.truth, sample).moves(everyone, sample), axis=1)
+        suspects = np.argsort(-rough)[:_SUSPECTS]
+        # An object that is unlike all others needs disparities of its own.
+        sample = np.union1d(sample, suspects)
+        pulls = Pulls(self._table, Y, self._run(run.objective, run.truth.ties, sample).truth, sample)
+        own, others = (np.linalg.norm(pulls.moves(rows, everyone), axis=1) for rows in (suspects, usual))
+        radius = norm(run.Y) / math.sqrt(len(run.Y))
+        strays = suspects[own > max(_PULLED * radius, STANDS_OUT * float(np.median(others)))]
+        places = Y[strays]
+        for _ in range(_STEPS_ALONE):
+            places = places + pulls.moves(strays, sample, places)
+        return dict(zip(strays.tolist(), self._table.up(places) / run.factor, strict=True))
 
     def likely(self) -> Run | None:
         """The run of the method that made the map, even if that stopped early. None if nothing points to one."""

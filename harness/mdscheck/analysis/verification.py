@@ -227,6 +227,10 @@ def _run_to_report(answer: Answer, identity: Identity, stress: StressMaps | None
 
 def _places(Y: Doubles, identity: Identity, run: Run | None, *, converged: bool) -> tuple[list[int], Doubles | None]:
     """The misplaced rows of the map Y, and where all rows should be if that is known and they are not."""
+    if run and run.astray:
+        expected = Y.copy()
+        expected[list(run.astray)] = list(run.astray.values())
+        return list(run.astray), expected
     if identity.run and run and not converged and len(run.Y) == len(Y):
         return run.strays, aligned_on_most(run.descent.map, Y, scale=True)
     if comparison := identity.comparison:

@@ -102,8 +102,6 @@ def _undecided(result: Verification) -> str:
         has = result.table_rounding if result.shortfall.of == "table" else result.rounding
         more = plural(result.shortfall.more, "more digit")
         return f"A wrong map could look the same. Save the {result.shortfall.of} with at least {more}: it has {has}."
-    if result.convergence:
-        return f"Only {result.convergence.objects:,} samples were checked, which cannot show that all are right."
     return "The arithmetic that it was made in is too coarse for a table of this size. Compute it in double precision."
 
 

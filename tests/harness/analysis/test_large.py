@@ -11,7 +11,8 @@ from scipy.sparse.linalg import eigsh
 from scipy.spatial.distance import cdist
 
 import mdscheck
-from mdscheck.analysis import mapstress
+from mdscheck.adapters import exemplary
+from mdscheck.analysis import mapstress, stressmaps
 from mdscheck.cases import families
 from mdscheck.errors import MdscheckError
 from mdscheck.operations.gram.matrix import CHEAP_UP_TO
@@ -144,6 +145,22 @@ def test_no_second_matrix_is_made(monkeypatch):
     assert (found.stress.pairs, whole.pairs) == (100_000, 2500 * 2499 // 2)
     assert found.stress.stress_1 == pytest.approx(whole.stress_1, rel=0.01)
     assert whole.raw == pytest.approx(np.square(D - cdist(Y.round(6), Y.round(6))).sum() / 2)
+
+
+@pytest.mark.parametrize("method", ["metric", "nonmetric"])
+def test_every_point_of_a_stress_map_is_checked_though_steps_are_on_a_sample(method, monkeypatch):
+    for name, value in {"JUDGED_UP_TO": 200, "_COMPARED_ON": 150, "_SUSPECTS": 20}.items():
+        monkeypatch.setattr(stressmaps, name, value)
+    D = communities(400).round(2)
+    Y = getattr(exemplary, method)(D, 2, mds(D, 2), 150)[0]
+    found = mdscheck.verify(D, Y, method=method)
+    assert (found.passed, found.convergence.objects) == (True, 150)
+    moved = Y.copy()
+    moved[1] = Y[np.linalg.norm(Y - Y[1], axis=1).argmax()]
+    found = mdscheck.verify(D, moved, method=method)
+    assert (found.verdict, [sample.object for sample in found.misplaced]) == ("fail", [1])
+    assert found.misplaced[0].distance == pytest.approx(np.linalg.norm(moved[1] - Y[1]), rel=0.1)
+    assert not mdscheck.verify(D, mds(D, 2), method=method).passed
 
 
 def test_the_slower_route_is_refused_if_it_will_not_fit(monkeypatch):

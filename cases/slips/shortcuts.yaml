@@ -52,6 +52,7 @@ cases:
     family: series
     levels: 3
     n: 1000
+    seed: 1
     sweep: {outlier: [-3000, 3000]}
 
   - id: shortcuts/nearly-aligned

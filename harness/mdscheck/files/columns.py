@@ -111,6 +111,9 @@ def _label_column(frame: Frame, axes: Sequence[Column], table: Table | None, rea
         return first
     if found := next(iter(overlapping or called or worded), None):
         return found
+    last = frame.columns[-1]
+    if first.heading and last.heading == "" and last in distinct:
+        return last
     return first if first not in axes and _numbers_are_labels(first, frame.columns[1:]) else None
 
 

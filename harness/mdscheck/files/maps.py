@@ -19,7 +19,7 @@ from mdscheck.files.labels import Labels, check_distinct, is_counter, mismatch, 
 from mdscheck.files.options import AS_FOUND, Reading
 from mdscheck.files.ordination import is_ordination, read_ordination, reported_by
 from mdscheck.files.rounding import Floats, Rounding, infer, infer_columns
-from mdscheck.files.sources import Source, is_frame, named, open_source
+from mdscheck.files.sources import Source, from_frame, is_frame, named, open_source
 from mdscheck.files.tables import Table
 from mdscheck.files.validation import list_cells
 from mdscheck.support.output import write
@@ -97,7 +97,11 @@ def read_variables(source: Source, reading: Reading = AS_FOUND) -> Block:
 
 def _read_block(source: Any, table: Table | None, reading: Reading) -> Block:
     if hasattr(source, "proportion_explained") and is_frame(source.samples):
-        return replace(_read_block(source.samples, table, reading), reported=reported_by(source))
+        chosen = reading.columns or reading.labels
+        block = (
+            _read_block(source.samples, table, reading) if chosen else _from_array(from_frame(source.samples), reading)
+        )
+        return replace(block, reported=reported_by(source))
     if is_frame(source):
         block = choose_axes(points.from_dataframe(source), table, reading)
         single = any(dtype == np.float32 for dtype in source.dtypes)

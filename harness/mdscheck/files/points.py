@@ -15,9 +15,13 @@ from mdscheck.files.labels import Labels, is_counter, match, quote
 from mdscheck.files.rounding import Floats
 from mdscheck.files.sheets import HEAD, Line, Sheet, without_margin
 from mdscheck.files.tables import Table
+from mdscheck.support.memory import require_memory
 
 _MAX_CELLS = 50_000_000
 """Every cell is held as text until the columns are chosen."""
+
+_CELL_BYTES = 80
+"""What a number with every digit takes as a string in a column."""
 
 _PROBED = 200
 """So many cells of a column tell whether it holds numbers."""
@@ -60,6 +64,7 @@ class Frame:
 def from_dataframe(data: Any) -> Frame:
     """A DataFrame's columns, after those of its index if that does more than count the rows."""
     check_size(max(data.shape) - 1)
+    require_memory(_CELL_BYTES * data.size, f"choosing among {data.size:,} cells of a DataFrame")
     index = data.index
     counts = type(index).__name__ == "RangeIndex" and (index.start, index.step) == (0, 1)
     levels = [] if counts else [("", index.get_level_values(level)) for level in range(index.nlevels)]

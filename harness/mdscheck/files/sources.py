@@ -64,7 +64,7 @@ def open_source(source: Source, reading: Reading) -> Iterator[Block | Sheet]:
         with open_content(os.fspath(source)) as content:
             yield _from_file(content, Path(source).suffix.lower(), reading)
     else:
-        yield _from_frame(source) if is_frame(source) else _from_object(source)
+        yield from_frame(source) if is_frame(source) else _from_object(source)
 
 
 def _from_object(source: Any) -> Block:
@@ -92,7 +92,8 @@ def _from_file(content: Content, suffix: str, reading: Reading) -> Block | Sheet
     return TextSheet(content, reading)
 
 
-def _from_frame(frame: Any) -> Block:
+def from_frame(frame: Any) -> Block:
+    """A DataFrame that holds nothing but numbers and their labels."""
     import pandas as pd
 
     check_size(max(frame.shape) - 1)

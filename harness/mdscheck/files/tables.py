@@ -75,7 +75,7 @@ def _mended(name: str, block: Block, labels: Labels | None, conversion: Conversi
         notes.append(
             f"The two triangles differ in their last digits, by at most {asymmetry:.2g}. The lower one was used."
         )
-        rounding = infer(values, block.dtype, block.written)
+        rounding = infer(values, block.dtype, block.written, None if conversion else float(values.max()))
     table = Table(name, values, labels, rounding, tuple(notes), asymmetry)
     return _converted(table, conversion) if conversion else table
 

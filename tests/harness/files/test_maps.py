@@ -33,6 +33,7 @@ FORMS = {
     "mothur axes": (("group,axis1,axis2\n" + rows("123")).replace(",", "\t").replace("\n", "\t\n"), "123"),
     "labels last": ("PC1,PC2,Site\n-1.5,0.25,7\n2.5,-0.75,8\n-1.25,0.5,9\n", "789"),
     "labels last, without a heading": ("PC2,PC1,\n0.25,-1.5,a\n-0.75,2.5,b\n0.5,-1.25,c\n", "abc"),
+    "numbers last, without a heading": ("x,y,\n-1.5,0.25,9\n2.5,-0.75,4\n-1.25,0.5,7\n", "947"),
     "metadata": ("ph,id,NMDS2,NMDS1,soil,A1\n7,a,0.25,-1.5,x,2\n6,b,-0.75,2.5,,3\n5,c,0.5,-1.25,x,\n", "abc"),
     "row numbers and labels": (",site,V1,V2\n1,7,-1.5,0.25\n2,8,2.5,-0.75\n3,9,-1.25,0.5\n", "789"),
     "printed": ("  V1 V2\nNew York -1.5 0.25\nOslo 2.5 -0.75\nPlot 3 -1.25 0.5\n", ["New York", "Oslo", "Plot 3"]),
@@ -134,9 +135,12 @@ def test_a_scikit_bio_ordination(tmp_path, distances, labels):
     skbio = pytest.importorskip("skbio")
     result = skbio.stats.ordination.pcoa(skbio.DistanceMatrix(distances, labels), dimensions=2)
     result.write(str(tmp_path / "ordination.txt"))
-    found = read_map(tmp_path / "ordination.txt")
-    assert np.array_equal(found.values, result.samples)
-    assert found.labels == labels
+    for source in (tmp_path / "ordination.txt", result):
+        found = read_map(source)
+        assert np.array_equal(found.values, result.samples)
+        assert np.array_equal(found.reported.eigenvalues, result.eigvals)
+        assert found.labels == labels
+        assert np.array_equal(read_map(source, reading=Reading(columns=("2",))).values, result.samples[["PC2"]])
 
 
 @pytest.mark.parametrize("k", [1, 3])

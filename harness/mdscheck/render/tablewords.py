@@ -111,7 +111,7 @@ def _remarks(target: TargetReport, result: Result) -> Iterator[Remark]:
     if any(check.reason is Reason.HUNG for check in result.checks):
         yield Remark("note", "It may only be slow: --timeout gives it longer.")
     if result.log:
-        yield Remark("log", result.log.splitlines()[-1])
+        yield Remark("log", one_line(result.log))
 
 
 def _finding(finding: Finding, *, strict: bool) -> str:

@@ -5,7 +5,7 @@ OLD_SKLEARN := 1.6.1 1.7.0 1.8.0
 # Orange needs an older numpy and pandas. Of its other dependencies, which take a gigabyte, torgerson needs only these.
 ORANGE_NEEDS := numpy==2.3.5 pandas==2.3.3 Bottleneck chardet openpyxl openTSNE PyYAML xlrd xlsxwriter
 
-.PHONY: demo test lint peers bench calibrate reports generate
+.PHONY: demo test lint peers bench calibrate mutants reports generate
 
 # Judge three implementations. Exit status 1 is a verdict and not an error.
 demo: .venv/sklearn.done
@@ -32,6 +32,9 @@ bench: .venv/test.done
 
 calibrate: .venv/test.done
 	$(BIN)/python tests/benchmarks/calibrate.py
+
+mutants: .venv/test.done
+	$(BIN)/python tests/benchmarks/mutants.py
 
 reports: .venv/test.done peers .envs/r/done
 	$(BIN)/python tools/publish.py

@@ -62,12 +62,17 @@ class Trial:
     @property
     def checks_values(self) -> bool:
         """Whether a MUST fails, or the answer was really held to its values. A refusal must be what a rule asks for."""
-        return failed(self.rulings) or any(one.rule.on_values and one.status != "skip" for one in self.rulings)
+        return failed(self.rulings) or any(_reaches_values(ruling) for ruling in self.rulings)
 
     @property
     def failures(self) -> list[Ruling]:
         """The failed rulings of both levels."""
         return [ruling for ruling in self.rulings if ruling.status == "fail"]
+
+
+def _reaches_values(ruling: Ruling) -> bool:
+    excused = ruling.status == "pass" and ruling.reason is Reason.REFUSED and not ruling.rule.asks_for_refusal
+    return ruling.rule.on_values and ruling.status != "skip" and not excused
 
 
 def _judge(plan: Plan, replies: Sequence[Reply]) -> list[Ruling]:

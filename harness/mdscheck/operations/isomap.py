@@ -32,6 +32,7 @@ DISCONNECTED = Rule(
     text="A disconnected neighbour graph is refused, or bridged as declared.",
     failure="a disconnected graph is neither refused nor bridged as declared",
     on_values=True,
+    asks_for_refusal=True,
 )
 
 MAX_GRAPHS = 256

@@ -12,7 +12,8 @@ from mdscheck.report import Level
 class Rule:
     """``failure`` heads a finding. A rule has a ``fix`` if its failure needs no further diagnosis.
 
-    A pass of a rule ``on_values`` shows that the answer's numbers were really checked.
+    A pass of a rule ``on_values`` shows that the answer's numbers were really checked. A refusal shows that
+    only under a rule that ``asks_for_refusal``; elsewhere it is at most excused.
     """
 
     name: str
@@ -21,6 +22,7 @@ class Rule:
     failure: str
     fix: str = ""
     on_values: bool = False
+    asks_for_refusal: bool = False
 
 
 ANSWERS = Rule(
@@ -83,6 +85,7 @@ REFUSES_INVALID = Rule(
     failure="invalid input is not refused",
     fix="Check shape, finiteness, signs, the diagonal, symmetry (to a relative tolerance) and k first.",
     on_values=True,
+    asks_for_refusal=True,
 )
 RANGE = Rule(
     name="range",
@@ -98,6 +101,7 @@ EXTREME = Rule(
     failure="extreme input is neither answered rightly nor refused",
     fix="Divide by a power of two near the largest entry first, or refuse input whose squares leave the range.",
     on_values=True,
+    asks_for_refusal=True,
 )
 
 UNIVERSAL = (

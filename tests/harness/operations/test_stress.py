@@ -10,7 +10,7 @@ from mdscheck.adapters import exemplary
 from mdscheck.errors import MdscheckError
 from mdscheck.judging.plan import Plan
 from mdscheck.operations.stress.descent import descend
-from mdsref.stress import stress
+from mdsref.stress import disparities, guttman, square, stress
 from right.wandering import like_r_smacof
 from support import Inline, case_of, failures, suite
 
@@ -50,6 +50,19 @@ def three_axes_move(D, k, init, max_iter):
     return Y
 
 
+def starts_on_a_line(D, k, init, max_iter):
+    return exemplary.metric(D, k, np.outer(np.arange(len(D)), np.eye(k)[0]) if init is None else init, max_iter)
+
+
+def unweighted_disparities(D, k, init, max_iter, weights=None):
+    if weights is None or init is None:
+        return exemplary.nonmetric(D, k, init, max_iter, weights)[0]
+    Y = init
+    for _ in range(min(max_iter, 60)):
+        Y = guttman(square(disparities(D, Y, digits=None), len(D)), Y, weights=weights, digits=None)
+    return Y
+
+
 def start_keeps_its_type(D, k, init, max_iter):
     return exemplary.metric(D, k, init, max_iter)[0].astype(float if init is None else init.dtype)
 
@@ -72,6 +85,8 @@ WRONG = {
     "ordinal, capped at 10": (capped(exemplary.nonmetric, 10), "nonmetric", {}, "settles"),
     "a loose stop": (until_a_gain_of_a_tenth, "metric", {}, "settles"),
     "weights as a mask": (weights_as_mask, "nonmetric", {"weights": True}, "weights"),
+    "unweighted disparities": (unweighted_disparities, "nonmetric", {"weights": True}, "weights"),
+    "a start on a line": (starts_on_a_line, "metric", {}, "converges"),
     "gaps drop the weights": (gaps_drop_weights, "metric", BOTH, "missing"),
     "gaps without a start": (own_start_fits_gaps_as_zeros, "metric", BOTH, "missing"),
     "three axes move": (three_axes_move, "metric", {}, "settles"),
@@ -109,12 +124,31 @@ def test_a_declaration_that_contradicts_the_operation_is_refused(operation, conv
         mdscheck.run(Inline(exemplary.metric, operation, conventions).target, jobs=1, pattern="near-perfect")
 
 
-def test_raising_at_every_limit_earns_no_pass():
-    def never(D, k, init, max_iter):
-        raise ValueError("not converged")
+def never_converges(D, k, init, max_iter, weights=None, missing=None):
+    raise ValueError("not converged")
 
-    (target,) = mdscheck.run(Inline(never, "metric", {"raises_at_limit": True}).target, jobs=1).targets
+
+def test_raising_at_every_limit_earns_no_pass():
+    (target,) = mdscheck.run(Inline(never_converges, "metric", {"raises_at_limit": True}).target, jobs=1).targets
     assert target.verdict != "pass"
+
+
+@pytest.mark.parametrize(
+    ("keys", "judged"),
+    [
+        ({}, False),
+        ({"weights": "random"}, False),
+        ({"missing": [[0, 1]]}, False),
+        ({"scale": "2^200"}, False),
+        ({"scale": "2^600"}, True),
+        ({"k": 0, "invalid": True}, True),
+    ],
+)
+def test_raising_at_the_limit_is_not_judged_unless_a_refusal_is_asked_for(keys, judged):
+    session = Inline(never_converges, "metric", BOTH | {"raises_at_limit": True})
+    trial = session.examiner.examine(case_of(operation="metric", family="tree", n=6, **keys))
+    assert not trial.failures
+    assert trial.checks_values == judged
 
 
 def test_overwriting_the_start_is_not_blamed_on_the_weights():

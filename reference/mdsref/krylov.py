@@ -13,7 +13,10 @@ import numpy as np
 from mdsref.bounds import CEILING_GAP, EPS, SAFETY, Doubles, Enclosure, enclose, norm, skew
 
 _SPARE_COLUMNS = 12
-"""A block has so many more columns than are wanted. A pass waits on memory, so these cost little."""
+"""A block has at least so many more columns than are wanted. A pass waits on memory, so these cost little."""
+
+_LANES = 8
+"""Products are quickest if the width is a multiple of the doubles that a processor takes at once."""
 
 _ROWS_PER_COLUMN = 8
 """A basis of n/8 columns has cost about as much as the Cholesky test, which needs no gap in the spectrum."""
@@ -78,7 +81,7 @@ class Search:
     def __init__(self, operator: Operator, count: int, guess: Doubles) -> None:
         self.operator, self.count = operator, count
         self.steps, self.values = 0, np.empty(0)
-        n, self._width = operator.n, count + _SPARE_COLUMNS
+        n, self._width = operator.n, math.ceil((count + _SPARE_COLUMNS) / _LANES) * _LANES
         self._guess = guess[:, : self._width] if 0 < norm(guess) < math.inf else guess[:, :0]
         self._unsampled = iter(np.random.default_rng(0).permutation(n).tolist())
         # Columns that are never written take no memory.

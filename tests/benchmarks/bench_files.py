@@ -1,6 +1,5 @@
 """The CPU time and the memory of reading tables, as whole processes on one thread. Exits 1 if a target is missed."""
 
-import compileall
 import gzip
 import os
 import shutil
@@ -14,7 +13,6 @@ from measure import ONE_THREAD, Cost, Table, process
 from scipy.spatial.distance import pdist, squareform
 from skbio import DistanceMatrix
 
-import mdscheck
 from mdscheck.files import read_table
 
 N, LARGE = 4000, 10_000
@@ -90,7 +88,6 @@ def cost_of(code, path):
 
 
 def main(folder):
-    compileall.compile_dir(Path(mdscheck.__file__).parent, quiet=1)  # as pip does, and has done for scikit-bio
     table = Table()
 
     def figures(cost, D):

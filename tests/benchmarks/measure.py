@@ -1,10 +1,19 @@
 """Timing whole processes, and printing figures beside their targets."""
 
+import compileall
 import os
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
+
+import mdscheck
+import mdsref
+
+# pip has compiled the libraries that mdscheck is compared with, and would compile mdscheck too.
+for package in (mdscheck, mdsref):
+    compileall.compile_dir(Path(package.__file__).parent, quiet=1)
 
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 MDSCHECK = [sys.executable, "-m", "mdscheck"]

@@ -29,6 +29,9 @@ _SEARCHED_AXES = 10
 _SEARCH_STEPS = 5
 """So many steps put those eigenvalues in their order."""
 
+_SOLVER = 1e-9
+"""A solver's own arithmetic leaves an axis its length to this share."""
+
 _MOSTLY = 0.1
 """Wrong lengths are the cause if the right ones leave no more than this share of the error."""
 
@@ -49,6 +52,7 @@ class Geometry(StrEnum):
     OTHER_METHOD = "other-method"
     OTHER_TABLE = "other-table"
     NEAR = "near"
+    APPROXIMATE = "approximate"
     REPORTED = "reported"
     NOT_CONVERGED = "not-converged"
     UNKNOWN = "unknown"
@@ -174,6 +178,18 @@ def has_principal_axes(Y: Doubles) -> bool:
     G, allowed = Y.T @ Y, _ALONG * norm(Y) ** 2
     straight = abs(G - np.diag(np.sort(G.diagonal())[::-1])).max() < allowed
     return bool(straight and Y.shape[1] > 1 and len(Y) * norm(Y.mean(axis=0)) ** 2 < _ALONG * allowed)
+
+
+def is_approximate(search: Eigenmaps) -> bool:
+    """Whether each axis has just the length that a randomised solver gives to its direction u on this table: √‖Bu‖."""
+    truth = search.plain.saved.problem.truth
+    Y, errors = (shifted(values, truth.shift) for values in (search.saved.values, search.saved.errors))
+    lengths = np.linalg.norm(Y, axis=0)
+    if not lengths.all():
+        return False
+    misses = abs(np.linalg.norm(truth.gram.times(Y), axis=0) / lengths**3 - 1)
+    rounding = np.linalg.norm(errors, axis=0) / lengths
+    return bool((misses <= np.minimum(_SOLVER + rounding, _ALONG)).all())
 
 
 def diagnosed(attempt: Attempt) -> str | None:

@@ -2,8 +2,8 @@
 
 import msgspec
 import numpy as np
-from scipy.spatial.distance import cdist
 
+from mdscheck.analysis.mapped import map_distances
 from mdscheck.analysis.scaled import Scaled
 from mdsref.bounds import Doubles, row_blocks
 
@@ -43,7 +43,7 @@ def measure_distortion(table: Scaled, Y: Doubles) -> Distortion:
     leaders: list[tuple[float, int, int]] = []
     for rows in row_blocks(n):
         given = table[rows, rows.start :]
-        errors = np.abs(given - cdist(Y[rows], Y[rows.start :]))
+        errors = np.abs(given - map_distances(Y[rows], Y[rows.start :]))
         below = np.tril_indices(len(given))
         given[below] = errors[below] = 0
         total, error = total + given.sum(), error + errors.sum()

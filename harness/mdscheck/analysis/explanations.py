@@ -60,6 +60,11 @@ _EXPLANATIONS: dict[str, Explanation] = {
         "An approximate solver can do that, and so can a slightly different table.",
         "Use an exact solver, and check that this is the table that the map was made from.",
     ),
+    Geometry.APPROXIMATE: Explanation(
+        "it seems to come from an approximate solver",
+        "Its axes have the lengths that a randomised solver gives them on this table, and are not the true axes.",
+        "Use an exact solver, such as method 'eigh' in place of 'fsvd', or ask for more axes than you keep.",
+    ),
     Geometry.REPORTED: Explanation(
         "the file reports wrong eigenvalues or shares",
         "The coordinates themselves are right.",

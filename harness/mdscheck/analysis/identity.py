@@ -76,6 +76,8 @@ def _without_a_match(search: Eigenmaps, stress: StressMaps | None) -> Identity:
     fault = causes.diagnosed(search.plain)
     if fault and fault != _STRESS_FAULT:
         return Identity(comparison=comparison, cause=fault)
+    if not comparison.misplaced and causes.is_approximate(search):
+        return Identity(comparison=comparison, cause=Geometry.APPROXIMATE)
     if comparison.close and comparison.attempt is not search.plain:
         return Identity(comparison=comparison, cause=Geometry.MISPLACED if comparison.misplaced else Geometry.NEAR)
     principal = causes.has_principal_axes(search.saved.values)

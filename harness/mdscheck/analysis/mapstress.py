@@ -1,13 +1,17 @@
 """The stress of a user's map, at sizes that the exact reference would be too slow for."""
 
 import math
+from collections.abc import Iterable
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
+from mdscheck.analysis.mapped import map_distances
 from mdscheck.analysis.scaled import Scaled
+from mdscheck.operations.arrays import normalised
 from mdscheck.operations.gram.lengths import Lengths
-from mdsref.bounds import Doubles, exponent, norm
+from mdsref.bounds import Doubles, exponent, norm, row_blocks
 from mdsref.implicit import tiles
 from mdsref.isotonic import Ties
 from mdsref.stress import Formula, stress
@@ -15,8 +19,14 @@ from mdsref.stress import Formula, stress
 ALL_PAIRS_UP_TO = 4500
 """Stress-1 sorts the pairs. Past this many objects it is taken over a sample of the pairs."""
 
-_SAMPLED_PAIRS = 1_000_000
+_SAMPLED_PAIRS = 500_000
 """So many give stress-1 to about three digits."""
+
+_POOLING_ROUNDS = 60
+"""Pooling every falling run at once settles most lists in fewer rounds, and far sooner than SciPy loads."""
+
+_WORTH_LOADING = 2_000_000
+"""From this many pairs on, SciPy's one round is the quicker."""
 
 _EVERY_FORMULA_UP_TO = 1000
 """The formulas that need a sort of their own are given up to this many objects."""
@@ -51,17 +61,15 @@ def misfits(D: Lengths, Y: Doubles) -> Doubles:
 
 def _row_sums(D: Lengths, Y: Doubles) -> tuple[Doubles, float]:
     """Σ (δ − d)² for each row, and Σ δ² over all rows."""
-    from scipy.spatial.distance import cdist
-
     errors, given = np.zeros(len(D)), 0.0
     for rows, columns in tiles(len(D)):
         block = D.tile(rows, columns)
         given += norm(block) ** 2 * (1 if rows == columns else 2)
-        block -= cdist(Y[rows], Y[columns])
+        block -= map_distances(Y[rows], Y[columns])
         block *= block
-        errors[rows] += block.sum(axis=1)
+        errors[rows] += block @ np.ones(block.shape[1])
         if rows != columns:
-            errors[columns] += block.sum(axis=0)
+            errors[columns] += np.ones(len(block)) @ block
     return errors, given
 
 
@@ -71,7 +79,7 @@ def measure_stress(table: Scaled, Y: Doubles) -> tuple[MapStress, Doubles]:
     centred = np.ldexp(Y - Y.mean(axis=0), -shift, order="C")
     errors, given = _row_sums(Lengths(D, shift), centred)
     total, mapped = float(errors.sum()), 2 * n * norm(centred) ** 2
-    stress_1, pairs = _stress_1(D, np.ldexp(Y, -exponent(Y)))
+    stress_1, pairs = _stress_1(D, normalised(centred))
 
     def by_reference(formula: Formula, ties: Ties) -> float | None:
         if n > _EVERY_FORMULA_UP_TO:
@@ -94,13 +102,16 @@ def measure_stress(table: Scaled, Y: Doubles) -> tuple[MapStress, Doubles]:
     return found, np.asarray(np.ldexp(np.sqrt(errors / (n - 1)), shift))
 
 
+def _above_diagonal(rows: Iterable[Doubles]) -> Doubles:
+    return np.concatenate([row[i + 1 :].copy() for i, row in enumerate(rows)])
+
+
 def _pairs(D: Doubles, Y: Doubles) -> tuple[Doubles, Doubles]:
     """The distances in the table and in the map: of all pairs, or of a fixed sample that has every object as often."""
-    from scipy.spatial.distance import pdist
-
     n = len(D)
     if n <= ALL_PAIRS_UP_TO:
-        return np.concatenate([row[i + 1 :] for i, row in enumerate(D)]), pdist(Y)
+        mapped = (row for rows in row_blocks(n) for row in map_distances(Y[rows], Y))
+        return _above_diagonal(D), _above_diagonal(mapped)
     # Each object is paired with those at some random offsets, round a circle of the objects in random order.
     rng = np.random.default_rng(0)
     circle, offsets = rng.permutation(n), 1 + rng.choice((n - 1) // 2, _SAMPLED_PAIRS // n, replace=False)
@@ -111,8 +122,6 @@ def _pairs(D: Doubles, Y: Doubles) -> tuple[Doubles, Doubles]:
 
 def _stress_1(D: Doubles, Y: Doubles) -> tuple[float | None, int]:
     """Stress-1 in which tied dissimilarities share a disparity, and the number of pairs that it is over."""
-    from scipy.optimize import isotonic_regression
-
     given, d = _pairs(D, Y)
     order = np.argsort(given)
     given = given[order]
@@ -123,12 +132,20 @@ def _stress_1(D: Doubles, Y: Doubles) -> tuple[float | None, int]:
     total = norm(d)
     if not total:
         return None, len(d)
-    if first.all():
-        d -= isotonic_regression(d).x
-    else:
-        starts = np.flatnonzero(first)
-        counts = np.diff(starts, append=len(d)).astype(np.int32)
-        means = np.add.reduceat(d, starts) / counts
-        del starts
-        d -= np.repeat(isotonic_regression(means, weights=counts).x, counts)
+    d -= _pooled(d, np.flatnonzero(first))
     return norm(d) / total, len(d)
+
+
+def _pooled(d: Doubles, starts: NDArray[np.intp]) -> Doubles:
+    """The nondecreasing fit to d in its order, with one value for each run that begins at one of ``starts``."""
+    sums, counts = np.add.reduceat(d, starts), np.diff(starts, append=len(d))
+    for _ in range(_POOLING_ROUNDS if len(sums) < _WORTH_LOADING else 0):
+        means = sums / counts
+        rising = np.flatnonzero(np.concatenate([[True], means[1:] > means[:-1]]))
+        if len(rising) == len(means):
+            return np.repeat(means, counts)
+        sums, counts = np.add.reduceat(sums, rising), np.add.reduceat(counts, rising)
+    from scipy.optimize import isotonic_regression
+
+    sums /= counts
+    return np.repeat(isotonic_regression(sums, weights=counts).x, counts)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from mdscheck.analysis.mapped import map_distances
 from mdscheck.analysis.scaled import Scaled
 from mdscheck.operations.stress.truth import StressTruth
 from mdsref.bounds import Doubles, row_blocks
@@ -34,12 +35,10 @@ class Pulls:
 
     def moves(self, rows: Objects, columns: Objects, places: Doubles | None = None) -> Doubles:
         """One step of each object of ``rows`` from its place, or from ``places``, while ``columns`` hold still."""
-        from scipy.spatial.distance import cdist
-
         places, others = self._Y[rows] if places is None else places, self._Y[columns]
         moves = np.empty_like(places)
         for part in row_blocks(len(rows), width=len(columns)):
-            given, mapped = self._table[np.ix_(rows[part], columns)], cdist(places[part], others)
+            given, mapped = self._table[np.ix_(rows[part], columns)], map_distances(places[part], others)
             weights = (rows[part, None] != columns).astype(float)
             if self._truth.formula == "sammon":
                 weights = np.divide(weights, given, out=np.zeros_like(given), where=given > 0)

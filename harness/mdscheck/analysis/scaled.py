@@ -13,7 +13,7 @@ from mdscheck.files import Rounding, Table
 from mdscheck.files.rounding import cancellation
 from mdscheck.operations.arrays import halved
 from mdscheck.operations.gram.lengths import Lengths
-from mdsref.bounds import EPS, Doubles, exponent
+from mdsref.bounds import EPS, Doubles, exponent, row_blocks
 
 _MEASURED_FROM = 50
 """Whole numbers that reach this may be rounded measurements. Smaller ones are taken for counts or ratings."""
@@ -34,17 +34,22 @@ class Scaled:
     """What the program that computed the distances can have done to any scaled square."""
     maxima: Doubles
     """The largest entry of each row, in the table's units."""
+    means: Doubles
+    """The mean of each row, likewise."""
 
     @classmethod
     def of(cls, table: Table) -> "Scaled":
         """Numbers that look exact are taken at their word."""
-        maxima = table.values.max(axis=1)
+        n = len(table.values)
+        maxima, means, shares = np.empty(n), np.empty(n), np.full(n, 1 / n)
+        for rows in row_blocks(n):
+            maxima[rows], means[rows] = table.values[rows].max(axis=1), table.values[rows] @ shares
         power = exponent(maxima)
         if table.rounding.looks_exact:
-            return cls(table, power, Rounding(), 0.0, maxima)
+            return cls(table, power, Rounding(), 0.0, maxima, means)
         # The largest scaled square is below 4.
         blur = 4 * cancellation(table.rounding.epsilon) + math.ldexp(table.inherited.square, -2 * power)
-        return cls(table, power, table.rounding, blur, maxima)
+        return cls(table, power, table.rounding, blur, maxima, means)
 
     def as_measured(self) -> "Scaled":
         """Large whole numbers, such as kilometres, as rounded measurements and not counts. Other tables as they are."""
@@ -82,7 +87,7 @@ class Scaled:
         ``size`` is the Frobenius norm of the scaled squares.
         """
         n = len(self)
-        sums = n * self.down(self.table.values @ np.full(n, 1 / n))
+        sums = n * self.down(self.means)
         # Weyl's inequality, with the largest row sum of the change in E/2 as a bound on its norm.
         slack = self.slack(self.down(self.maxima))
         moved = float((slack * (sums + n * slack / 2)).max()) + n * self.blur

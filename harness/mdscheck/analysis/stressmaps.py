@@ -209,6 +209,11 @@ class StressMaps:
     def __init__(self, table: Scaled, Y: Doubles, classical: Doubles) -> None:
         self._table, self._given, self._classical = table, Y, classical
 
+    @property
+    def takes_whole_steps(self) -> bool:
+        """Whether the table is small enough for steps on all of it."""
+        return len(self._table) <= JUDGED_UP_TO
+
     def _spaced(self, most: int) -> Objects:
         n = len(self._table)
         return np.linspace(0, n - 1, min(n, most)).round().astype(np.intp)
@@ -273,7 +278,7 @@ class StressMaps:
     def in_full(self, run: Run) -> Run:
         """The same run on all objects. If they are too many, the same run with those that are `astray`."""
         n = len(self._table)
-        if n > JUDGED_UP_TO:
+        if not self.takes_whole_steps:
             return replace(run, astray=self._astray(run))
         return run if len(run.Y) == n else self._run(run.objective, run.truth.ties, self._spaced(n))
 
@@ -301,7 +306,7 @@ class StressMaps:
         from_vegan = abs(radius - 1) < _UNIT_RADIUS and abs(self._given.mean(axis=0)).max() < _UNIT_RADIUS
         if from_vegan and self._given.shape[1] > 1:
             return self._with_primary_ties()
-        if len(self._table) > JUDGED_UP_TO:  # the sample would hardly hold any strays
+        if not self.takes_whole_steps:  # the sample would hardly hold any strays
             return None
         # A few samples that are far out of place can make a converged map fit worse than the classical one.
         return next((run for run in (self.nearest, self.of("nonmetric")) if run.strays), None)

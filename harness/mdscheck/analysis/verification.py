@@ -222,7 +222,7 @@ def _run_to_report(answer: Answer, identity: Identity, stress: StressMaps | None
         return answer.run
     if identity.run or not stress or identity.cause not in (Geometry.UNKNOWN, Geometry.OTHER_TABLE):
         return identity.run
-    return stress.of("nonmetric")
+    return stress.of("nonmetric") if stress.takes_whole_steps else None
 
 
 def _places(Y: Doubles, identity: Identity, run: Run | None, *, converged: bool) -> tuple[list[int], Doubles | None]:

@@ -104,6 +104,16 @@ def test_what_is_wrong_is_named():
     assert not any(mdscheck.verify(D, np.full((N, 2), value)).passed for value in (0, 1, 1e300))
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("n", [100, N])
+def test_the_map_of_scikit_bios_fsvd_is_called_approximate(n):
+    from skbio import DistanceMatrix
+    from skbio.stats.ordination import pcoa
+
+    found = mdscheck.verify(communities(n), pcoa(DistanceMatrix(communities(n)), "fsvd", 3, seed=0))
+    assert (found.verdict, found.cause_id) == ("fail", "approximate")
+
+
 def test_two_far_objects_hold_an_axis_that_the_others_do_not_show():
     """The map of the others is made of true eigenvectors, and leaves out a longer axis."""
     X = np.random.default_rng(0).standard_normal((N, 4)) * [3, 2, 1, 0]

@@ -117,6 +117,9 @@ def guttman(D: Any, Y: Any, *, weights: Any = None, digits: int | None = 50) -> 
     # CY is centred, so adding a multiple of 11ᵀ makes V regular and leaves the solution unchanged.
     V = np.diag(W.sum(axis=1)) - W + W.max()
     if digits is None:
-        return np.asarray(np.linalg.solve(V, CY))
+        try:
+            return np.asarray(np.linalg.solve(V, CY))
+        except np.linalg.LinAlgError:  # some objects are tied to the others by no weight
+            return np.asarray(np.linalg.lstsq(V, CY)[0])
     ctx = context(digits)
     return np.asarray(precise(ctx.inverse(ctx.matrix(V.tolist())), digits) @ CY)

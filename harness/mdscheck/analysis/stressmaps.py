@@ -218,13 +218,22 @@ class StressMaps:
         n = len(self._table)
         return np.linspace(0, n - 1, min(n, most)).round().astype(np.intp)
 
+    @cached_property
+    def _sample(self) -> Objects:
+        """The objects that the objectives are compared on. They do not all coincide, in the table or in the map."""
+        sample, Y = self._spaced(_COMPARED_ON), self._given
+        if self._table[np.ix_(sample, sample)].any() and np.ptp(Y[sample], axis=0).any():
+            return sample
+        far = int(self._table.maxima.argmax())
+        return np.union1d(sample, [far, self._table[far].argmax(), *Y.argmin(axis=0), *Y.argmax(axis=0)])
+
     def _run(self, objective: Objective, ties: Ties, sample: Objects) -> Run:
         n = len(self._table)
         D, Y = self._table[np.ix_(sample, sample)], self._given[sample]
         width = abs(Y - Y.mean(axis=0)).max()
         Y = (Y - Y.mean(axis=0)) / width
         given, mapped = D[pairs(len(D))], pair_distances(Y)
-        fitting = float(given @ mapped / (mapped @ mapped))
+        fitting = float(given @ mapped / (mapped @ mapped)) or 1.0
         size, as_normalised = float(self._table.down(width)), width * math.sqrt(given @ given / len(given))
         normalised = objective == "metric" and abs(as_normalised / fitting - 1) < min(
             _SAME_SIZE, abs(size / fitting - 1)
@@ -249,12 +258,12 @@ class StressMaps:
     @cached_property
     def runs(self) -> list[Run]:
         """A run for each objective, and for each rule for ties if the table has any."""
-        found = [self._run(objective, "secondary", self._spaced(_COMPARED_ON)) for objective in _FORMULAS]
+        found = [self._run(objective, "secondary", self._sample) for objective in _FORMULAS]
         given = found[0].truth.used
         distinct = len(np.unique(given))
         # If all distances are equal, primary ties would let any map fit.
         if 1 < distinct < len(given):
-            found.insert(-1, self._run("nonmetric", "primary", self._spaced(_COMPARED_ON)))
+            found.insert(-1, self._run("nonmetric", "primary", self._sample))
         return found
 
     def of(self, objective: Objective) -> Run:
@@ -284,7 +293,7 @@ class StressMaps:
 
     def _astray(self, run: Run) -> dict[int, Doubles]:
         Y, everyone = self._table.down(self._given * run.factor), self._spaced(len(self._table))
-        sample, usual = self._spaced(_COMPARED_ON), self._spaced(_SUSPECTS)
+        sample, usual = self._sample, self._spaced(_SUSPECTS)
         rough = np.linalg.norm(Pulls(self._table, Y, run.truth, sample).moves(everyone, sample), axis=1)
         suspects = np.argsort(-rough)[:_SUSPECTS]
         # An object that is unlike all others needs disparities of its own.

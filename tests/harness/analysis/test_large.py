@@ -173,6 +173,12 @@ def test_every_point_of_a_stress_map_is_checked_though_steps_are_on_a_sample(met
     assert not mdscheck.verify(D, mds(D, 2), method=method).passed
 
 
+def test_a_sample_in_which_everything_coincides():
+    D, Y = np.zeros((700, 700)), np.zeros((700, 2))
+    D[3, 10] = D[10, 3] = Y[17, 0] = np.pi
+    assert mdscheck.verify(D, Y).verdict == mdscheck.verify(communities(700), Y, method="metric").verdict == "fail"
+
+
 def test_the_slower_route_is_refused_if_it_will_not_fit(monkeypatch):
     monkeypatch.setattr(memory, "available_memory", lambda: 30_000_000)
     with pytest.raises(MdscheckError, match=r"not enough memory: finding eigenvalues .* 1,500 objects needs 36 MB"):

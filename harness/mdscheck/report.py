@@ -61,6 +61,7 @@ class Reason(StrEnum):
 
     # A check that is skipped.
     EXEMPT = "exempt"
+    OTHER_SPACE = "other-space"
     ABANDONED = "abandoned"
     UNDECIDED = "undecided"
     TOO_COARSE = "too-coarse"
@@ -374,7 +375,8 @@ class TargetReport(msgspec.Struct, frozen=True, kw_only=True):
             return True
         if edition == 1:
             return self.shard_count == 1 and bool(self.results) and not any(result.asked for result in self.results)
-        return 2 * sum(result.judged for result in self.results) < len(self.results)
+        own = [one for one in self.results if not any(check.reason is Reason.OTHER_SPACE for check in one.checks)]
+        return 2 * sum(result.judged for result in own) < len(own) if own else bool(self.results)
 
     def concluded(self) -> "TargetReport":
         """This report with the verdict that its results give."""

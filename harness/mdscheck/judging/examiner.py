@@ -41,7 +41,8 @@ class Examiner:
     def attempt(self, plan: Plan) -> Trial:
         """The same for a plan. A target that is exempt from it is not asked."""
         if exemption := plan.exemption(self.hello):
-            return Trial(plan, [], [skipped(ANSWERS, Reason.EXEMPT, exemption)])
+            reason = Reason.OTHER_SPACE if plan.problems[0].in_other_space() else Reason.EXEMPT
+            return Trial(plan, [], [skipped(ANSWERS, reason, exemption)])
         began = time.perf_counter()
         replies: list[Reply] = []
         for request in plan.requests:

@@ -113,6 +113,10 @@ class Problem(ABC, Generic[Declared]):
             return f"single precision is judged only within 2^±{_SINGLE_RANGE}"
         return None
 
+    def in_other_space(self) -> bool:
+        """Whether the target declares points of another dimension. Such a case does not count towards coverage."""
+        return False
+
     def may_refuse(self) -> bool:
         """Whether a refusal of this valid input is acceptable."""
         return False

@@ -202,10 +202,13 @@ class Procrustes(Problem[ProcrustesConventions]):
         return defect or (None if A.shape == B.shape else "maps of different shapes")
 
     @override
+    def in_other_space(self) -> bool:
+        return self.conventions.dimensions not in (None, self.main.shape[-1])
+
+    @override
     def unsupported(self, relation: Relation | None = None) -> str | None:
-        only = self.conventions.dimensions
-        if only and self.main.shape[1] != only:
-            return f"the target declares {only} dimensions"
+        if self.in_other_space():
+            return f"the target declares {self.conventions.dimensions} dimensions"
         return super().unsupported(relation)
 
     @cached_property

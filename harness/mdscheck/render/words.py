@@ -76,6 +76,8 @@ def scope(target: TargetReport) -> str:
     parts = [f"for n ≤ {Tally.of(target).largest_n:,}"]
     if "axes" in declared:
         parts.append("for some k")
+    if "dimensions" in declared:
+        parts.append("in one number of dimensions")
     if "precision" in declared:
         parts.append("in single precision")
     if declared & {"tolerance", "oversampling"}:

@@ -57,7 +57,8 @@ def diff(old: Report, new: Report) -> list[Difference]:
 
 def _difference(old: TargetReport, new: TargetReport) -> Difference:
     before, after = ({result.case: result for result in target.results if result.asked} for target in (old, new))
-    declined = {r.case for r in new.results if any(c.reason in (Reason.EXEMPT, Reason.ABANDONED) for c in r.checks)}
+    unasked = (Reason.EXEMPT, Reason.OTHER_SPACE, Reason.ABANDONED)
+    declined = {r.case for r in new.results if any(c.reason in unasked for c in r.checks)}
     lost = {case for case, result in before.items() if case in declined or result.operation not in new.conventions}
     if not before.keys() & after.keys():
         raise MdscheckError(f"the reports on {old.title} and {new.title} have no case in common")

@@ -4,12 +4,14 @@ import functools
 import os
 import platform
 import re
+from typing import ClassVar
 
 import numpy as np
 import pytest
 
 import mdscheck
 from mdscheck.adapters import exemplary
+from mdscheck.render import words
 from project import Project
 from support import cli
 
@@ -136,3 +138,16 @@ def test_a_users_module_does_not_hide_the_standard_library(tmp_path, spec):
     for name in ("random", "lib", "json", "typing", "pathlib", "signal"):
         (tmp_path / f"{name}.py").write_text(f"import numpy.random\n{RIGHT}")
     assert cli("run", spec, "-k", "documented/collinear", cwd=tmp_path).returncode == 0
+
+
+def test_an_alignment_for_the_plane_alone_can_conform():
+    class Plane:
+        conventions: ClassVar = {"dimensions": 2}
+        procrustes = staticmethod(exemplary.procrustes)
+
+    (target,) = mdscheck.run(Plane()).targets
+    assert 2 * sum(result.judged for result in target.results) < len(target.results)
+    assert target.verdict == "pass"
+    assert "in one number of dimensions" in words.verdict(target)
+    Plane.conventions = {"dimensions": 77}
+    assert mdscheck.run(Plane()).targets[0].verdict == "incomplete"

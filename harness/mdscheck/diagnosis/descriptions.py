@@ -2,6 +2,7 @@
 
 import contextlib
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -19,6 +20,8 @@ from mdscheck.report import Reason, Result, smallness
 
 _INSPECTED = 2
 """How many failures of a finding show whether its cause leaves a mark that new inputs must bear too."""
+_STRAY = 0.2
+"""A kind of failure that makes up less than this share of what a cause explains does not speak against it."""
 _LISTED_DEFECTS = 4
 _MOST_ERRORS = 3
 """If there are more error messages than this, they are taken to vary with the input."""
@@ -104,7 +107,8 @@ class Describer:
         return self._without_coincidences([pair for pair in diagnosis if pair[1][0] not in freed] + regrouped)
 
     def _is_coincidence(self, explained: list[Symptom], unknown: list[Symptom]) -> bool:
-        kinds = {symptom.kind for symptom in explained}
+        counts = Counter(symptom.kind for symptom in explained)
+        kinds = {kind for kind, count in counts.items() if count >= _STRAY * counts.total()}
         similar = [symptom for symptom in unknown if symptom.kind in kinds]
         if len(similar) <= len(explained):
             return False

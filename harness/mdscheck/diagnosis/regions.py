@@ -209,16 +209,18 @@ class Survey:
         # Where nearly everything fails, the few passes are luck unless a rule leaves none of them.
         allowed = 0 if best.nearly_exact else total
         support = min(count, self._cases)
-        if support < _CASES_FOR_A_CONDITION:
+        if few := support < _CASES_FOR_A_CONDITION:
             allowed = min(allowed, _EXCEPTIONS * support)
-        for size in range(1, _MOST_CONDITIONS + 1):
+        for size in range(1, min(_MOST_CONDITIONS, support + 1) + 1):
             supported = size <= 1 + support // _CASES_FOR_A_CONDITION
             allowed = min(allowed, best.pass_ // 2) if supported else 0
             for some in combinations(shortlist, size):
                 conditions, sets, prices = zip(*some, strict=True)
                 passing = reduce(and_, sets).bit_count()
                 score = _gain(count, passing, total) - sum(prices)
-                if score > best.score and passing <= allowed:
+                # A bound that is read off a few failures always fits them.
+                lucky = few and passing > _EXCEPTIONS and any(one.trait.kind != "flag" for one in conditions)
+                if score > best.score and passing <= allowed and not lucky:
                     best = Region(conditions, count, passing, score)
         return best
 

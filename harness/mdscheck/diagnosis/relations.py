@@ -16,6 +16,7 @@ from mdscheck.operations.gram.problem import GramProblem
 from mdscheck.operations.problem import SquareProblem
 from mdscheck.operations.rules import ANSWERS
 from mdscheck.operations.stress.problem import StressProblem
+from mdscheck.operations.stress.rules import MISSING, STRESS, WEIGHTS
 from mdscheck.protocol.messages import Answer, Crash, Refusal
 from mdscheck.report import Freedom, Reason
 from mdsref.bounds import norm
@@ -54,7 +55,7 @@ def _only_reported(symptom: Symptom) -> str | None:
 
 def _reported_stress(symptom: Symptom) -> str | None:
     answer = symptom.trial.answer
-    if not answer or "stress" not in answer.values:
+    if not answer or "stress" not in answer.values or symptom.rule not in (STRESS, WEIGHTS, MISSING):
         return None
     right = right_values(symptom.problem, answer, "stress")
     if right is None:
@@ -255,7 +256,8 @@ def shared(some: Sequence[Symptom], others: Sequence[Symptom]) -> bool:
     if complaints := {symptom.complaint for symptom in some} - {None}:
         return sum(symptom.complaint in complaints for symptom in others) > len(some)
     ours, theirs = commonest(some), commonest(others)
-    return bool(ours and theirs and ours[0] is theirs[0])
+    # Almost any fault of a stress method ends in a higher stress.
+    return bool(ours and theirs and ours[0] is theirs[0] is not _higher_stress)
 
 
 def commonest(failures: Sequence[Symptom]) -> tuple[Relation, list[Symptom]] | None:

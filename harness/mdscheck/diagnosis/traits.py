@@ -57,6 +57,7 @@ _OFFSET = Trait("offset", "amount", "largest entry / spread")
 _MIRRORED = Trait("mirror", "flag", "maps of opposite handedness", "maps of the same handedness")
 _WEIGHTLESS = Trait("weights", "flag", "a weight of 0")
 _START_SIZE = Trait("init", "amount", "largest entry of init / largest entry")
+_CROWDED_START = Trait("init", "flag", "a repeated point in init")
 _PLACED = Trait("new", "count", "new objects")
 _RANK = Trait("rank", "count", "rank")
 _BEYOND_RANK = Trait("rank", "flag", "k > rank", "k ≤ rank")
@@ -141,6 +142,7 @@ def _of_stress(problem: StressProblem, largest: float) -> Iterator[tuple[Trait, 
     weights, init = problem.args.get("weights"), problem.args["init"]
     yield _WEIGHTLESS, weights is not None and not weights[np.triu_indices(problem.n, 1)].all()
     if init is not None:
+        yield _CROWDED_START, len(np.unique(init, axis=0)) < len(init)
         yield _START_SIZE, np.log10(abs(init.astype(float)).max() / np.float64(largest))
 
 

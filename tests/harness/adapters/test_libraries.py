@@ -60,6 +60,7 @@ def test_scikit_learn(judged):
         "classical/root-of-negative",
         "classical/integer-arithmetic",
         "features/one-pass-covariance",
+        "features/stopped-early",
         "isotonic/units",
         "nonmetric/missing-as-zero",
         "nonmetric/units",
@@ -159,7 +160,10 @@ def test_ade4_fails_only_where_all_objects_coincide(judged):
 def test_mass(judged):
     target = judged("r-mass")
     assert cause_of(target, "nonmetric/thousandfold") == {"units"}
-    assert causes(target) == {"nonmetric/units", "nonmetric/missing-as-largest"}
+    assert cause_of(target, "nonmetric/missing-near") == {"missing-as-largest"}
+    # sammon stops short on one table, and isoMDS stalls on a start in large units.
+    others = {"metric/stops-short", "nonmetric/unexplained-values"}
+    assert causes(target) - others == {"nonmetric/units", "nonmetric/missing-as-largest"}
 
 
 def test_octave(judged):

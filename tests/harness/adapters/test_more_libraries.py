@@ -62,9 +62,9 @@ def test_rsatoolbox_reports_unweighted_stress(judged):
     assert "reported 16," in details(judged("rsatoolbox", "metric/zero-weight"), "metric/zero-weight")
 
 
-def test_s_gd2_is_faulted_for_two_defects_and_not_for_being_stochastic(judged, tmp_path):
+def test_s_gd2_is_faulted_for_its_defects_and_not_for_being_stochastic(judged, tmp_path):
     assert failing(judged("s-gd2", "metric/near-ties"), "metric.input-untouched")
-    # Given a copy of the start, only its schedule's division by a weight of zero is left.
+    # Given a copy of the start, it only crashes on integers, and gives NaN for a weight or a start of no size.
     adapter = tmp_path / "copying.py"
     adapter.write_text(
         (ROOT / "harness/mdscheck/adapters/s_gd2_direct.py").read_text(encoding="utf-8")
@@ -75,7 +75,8 @@ def test_s_gd2_is_faulted_for_two_defects_and_not_for_being_stochastic(judged, t
     )
     target = mdscheck.run(f"py:{adapter}:Copying@{PYTHON}", jobs=1).targets[0]
     assert sum(result.judged for result in target.results) > 80
-    assert failing(target) == {"metric/zero-weight"}
+    assert "metric/zero-weight" in failing(target)
+    assert {finding.impact for finding in target.findings if finding.level == "MUST"} == {"no-answer"}
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,13 @@ from mdscheck.judging.examiner import find_target
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.selection import Paths, Suite, matches
 from mdscheck.judging.trial import Trial
+from mdscheck.operations.gram.matrix import CHEAP_UP_TO
+from mdscheck.operations.gram.problem import GramProblem
+from mdscheck.operations.problem import AnyProblem
 from mdscheck.protocol.messages import Reply, Request
 from mdscheck.report import TargetReport
 from mdscheck.running.runner import started
+from mdscheck.support.threads import thread_pools
 
 _LISTED = 12
 
@@ -42,6 +46,14 @@ def _find(name: str, cases: list[AnyCase]) -> AnyCase:
     raise MdscheckError(f"no case is named {name!r}" + (f"; did you mean {close[0]!r}?" if close else ""))
 
 
+def _truth(problem: AnyProblem) -> dict[str, Any]:
+    """The reference values. A large map has only its leading eigenvalues, since all of them take up to a minute."""
+    if problem.defect or problem.n <= CHEAP_UP_TO or not isinstance(problem, GramProblem):
+        return reference_values(problem)
+    leading = problem.truth.in_units(problem.truth.leading().values[: problem.k])
+    return {"leading eigenvalues": leading} | reference_values(problem, without=("eigenvalues", "eigenvalue_radius"))
+
+
 def explain(
     name: str,
     target: str | None = None,
@@ -57,10 +69,15 @@ def explain(
     plan, replies, report = Plan.of(case), [], None
     if target is not None:
         trials: list[Trial] = []
-        with find_target(target, operation, timeout) as found, started(found, replace(suite, chosen=[case])) as runner:
+        with (
+            find_target(target, operation, timeout) as found,
+            started(found, replace(suite, chosen=[case])) as runner,
+            runner.one_thread(),
+        ):
             report = runner.report(runner.judge([case], observe=trials.append))
         plan, replies = trials[0].plan, list(trials[0].replies)
         if not replies:
             raise MdscheckError(f"{report.name} skips this case: {trials[0].rulings[0].detail}")
     problem = plan.problems[0]
-    return Explanation(case, plan.requests, problem.defect, reference_values(problem), replies, report)
+    with thread_pools(with_scipy=problem.n > CHEAP_UP_TO).limit(limits=1):
+        return Explanation(case, plan.requests, problem.defect, _truth(problem), replies, report)

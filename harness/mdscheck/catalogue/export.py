@@ -5,6 +5,7 @@ docs/replay.md describes the formats.
 
 import hashlib
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -79,10 +80,10 @@ def every_call(plan: Plan, case: AnyCase) -> list[tuple[AnyProblem, Request]]:
     return calls + [call for call in zip(single.problems, single.requests, strict=True) if call[1].key() not in keys]
 
 
-def reference_values(problem: AnyProblem) -> dict[str, Any]:
+def reference_values(problem: AnyProblem, *, without: Collection[str] = ()) -> dict[str, Any]:
     """The right answer's quantities, as plain doubles and lists. Invalid input has none.
 
-    A quantity that is undefined, or beyond the range of doubles, is left out.
+    A quantity that is undefined, beyond the range of doubles or named in ``without`` is left out.
     """
     if problem.defect or not problem.has_reference():
         return {}
@@ -90,7 +91,7 @@ def reference_values(problem: AnyProblem) -> dict[str, Any]:
     with np.errstate(all="ignore"):
         reference = problem.reference(DIGITS)
         for name in (one.name for one in OPERATIONS[problem.signature.name].quantities if one.exported):
-            value = reference[name]() if name in reference else None
+            value = reference[name]() if name in reference and name not in without else None
             if value is not None and np.isfinite(doubles := _doubles(value)).all():
                 values[name] = doubles.tolist()
     return values

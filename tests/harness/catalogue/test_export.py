@@ -9,6 +9,7 @@ import pytest
 import mdscheck
 from mdscheck import MdscheckError
 from mdscheck.adapters import exemplary
+from mdscheck.catalogue.explain import explain
 from mdscheck.catalogue.export import DIGITS, export, reference_values
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.selection import Suite
@@ -203,6 +204,12 @@ def test_the_largest_case_needs_no_high_precision(operation):
     ]
     assert problems
     assert all(problem.doubles_suffice(DIGITS) for problem in problems)
+
+
+def test_a_large_map_is_shown_with_its_leading_eigenvalues():
+    truth = explain("large/many-axes").truth
+    assert list(truth) == ["leading eigenvalues", "coordinates"]
+    assert truth["leading eigenvalues"] == pytest.approx(np.arange(14, 2, -1) * 1e-6)
 
 
 def test_the_unit_test_that_the_docs_describe_passes_a_right_answer(folder):

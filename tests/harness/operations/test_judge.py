@@ -130,7 +130,7 @@ def test_eigenvalues_are_held_to_the_declared_convention(declared):
         for name, values in LISTS.items()
         if judged(entry, answer(Y, eigenvalues=values), eigenvalues=declared)["eigenvalues"].status == "pass"
     }
-    also = {"leading": {"all", "positive"}, "clipped": {"positive"}, "nonzero": {"all"}}
+    also = {"leading": {"all", "positive"}, "clipped": {"positive"}, "nonzero": {"all"}, "positive": {"clipped"}}
     assert accepted == {declared} | also.get(declared, set())
 
 

@@ -148,11 +148,8 @@ def test_maps_saved_by_r_verify(tmp_path, need):
 
 
 def test_the_map_that_inspect_writes_verifies(tmp_path, table):
-    assert (
-        cli("inspect", table, "-k", 3, "--coordinates", tmp_path / "m.csv", "--html", tmp_path / "i.html").returncode
-        == 0
-    )
-    assert "is a right classical map" in cli("verify", table, tmp_path / "m.csv").stdout
+    assert cli("inspect", table, "-k", 3, "--coordinates", "m.csv", "--html", "i.html", cwd=tmp_path).returncode == 0
+    assert cli("verify", table, "m.csv", cwd=tmp_path).stdout.startswith("m.csv is a right classical map")
 
 
 @pytest.mark.parametrize("n", [30, 700])

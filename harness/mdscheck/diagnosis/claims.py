@@ -146,7 +146,10 @@ def _worst(have: Array, want: Array) -> tuple[int, ...]:
 def _of_classical_map(freedom: Freedom, Y: Array | None, right: Array, language: Language) -> Iterator[Claim]:
     Y, first = np.full_like(right, math.nan) if Y is None else Y, language.first
     size = float(_lengths(right.ravel()))
-    # Under a tie, right maps share only their eigenvalues.
+    # A solver may turn tied axes anew on each call, and so happen to get any one distance right.
+    if freedom is Freedom.TIE_WITHIN:
+        yield from _of_eigenvalues(Y, right, language)
+    # Under a tie at the cut, right maps share only their eigenvalues.
     if size and freedom is not Freedom.TIE_AT_CUT:
         rows = spaced(len(Y), min(len(Y), _SEARCHED_ROWS))
         have, want = (_lengths(Z[rows, None] - Z[rows]) for Z in (Y, right))
@@ -161,6 +164,11 @@ def _of_classical_map(freedom: Freedom, Y: Array | None, right: Array, language:
         (i,) = _worst(have, want)
         says = f"Object {i + 1} should be {{}} from the origin."
         yield from _near(says, language.radius.format(i=i + first), have[i], want[i], size, language)
+    yield from _of_eigenvalues(Y, right, language)
+
+
+def _of_eigenvalues(Y: Array, right: Array, language: Language) -> Iterator[Claim]:
+    size = float(_lengths(right.ravel()))
     says = "The root of the sum of the squared coordinates should be {}."
     yield from _near(says, language.size, float(_lengths(Y.ravel())), size, size, language)
     moments = [float(np.linalg.norm(Z.conj().T @ Z)) for Z in (Y, right)]

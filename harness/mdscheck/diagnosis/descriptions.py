@@ -21,7 +21,7 @@ from mdscheck.report import Reason, Result, smallness
 _INSPECTED = 2
 """How many failures of a finding show whether its cause leaves a mark that new inputs must bear too."""
 _STRAY = 0.2
-"""A kind of failure that makes up less than this share of what a cause explains does not speak against it."""
+"""A kind of failure that makes up less than this share of what a cause explains may be there by luck."""
 _LISTED_DEFECTS = 4
 _MOST_ERRORS = 3
 """If there are more error messages than this, they are taken to vary with the input."""
@@ -72,7 +72,7 @@ class Describer:
     def described(self, diagnosis: Diagnosis) -> list[Description]:
         """The findings. It raises nothing: what cannot be described keeps its cause and its smallest case."""
         with contextlib.suppress(Exception):
-            diagnosis = self._with_same_errors(self._without_coincidences(diagnosis))
+            diagnosis = self._with_same_errors(self._without_coincidences(self._without_strays(diagnosis)))
             binding = [group for _, group in diagnosis if group[0].rule.level == "MUST"]
             self._regions = {group[0]: self._survey(group).region() for group in binding if len(binding) > 1}
         named = [cause.id for cause, _ in diagnosis if cause.known]
@@ -95,6 +95,20 @@ class Describer:
     def _survey(self, group: Sequence[Symptom]) -> Survey:
         return Survey([self._traits(symptom) for symptom in group], self._passing(group))
 
+    def _without_strays(self, diagnosis: Diagnosis) -> Diagnosis:
+        """Take from each cause the few failures of another kind, if more of that kind are unexplained."""
+        binding = [(cause, group) for cause, group in diagnosis if group[0].rule.level == "MUST"]
+        unknown = [symptom for cause, group in binding if not cause.known for symptom in group]
+        rivals = Counter(symptom.kind for symptom in unknown)
+        kept, strays = [pair for pair in diagnosis if pair[1][0].rule.level != "MUST"], []
+        for cause, group in (pair for pair in binding if pair[0].known):
+            counts = Counter(symptom.kind for symptom in group)
+            # The cause's evidence was read from its first failure.
+            odd = {kind for kind in counts if counts[kind] < min(_STRAY * len(group), rivals[kind])} - {group[0].kind}
+            kept.append((cause, [symptom for symptom in group if symptom.kind not in odd]))
+            strays += [symptom for symptom in group if symptom.kind in odd]
+        return kept + unexplained(self._smallest_first(unknown + strays)) if strays else diagnosis
+
     def _without_coincidences(self, diagnosis: Diagnosis) -> Diagnosis:
         """Withdraw each cause that explains only a few of many similar failures, and regroup what is unexplained."""
         binding = [(cause, group) for cause, group in diagnosis if group[0].rule.level == "MUST"]
@@ -107,8 +121,7 @@ class Describer:
         return self._without_coincidences([pair for pair in diagnosis if pair[1][0] not in freed] + regrouped)
 
     def _is_coincidence(self, explained: list[Symptom], unknown: list[Symptom]) -> bool:
-        counts = Counter(symptom.kind for symptom in explained)
-        kinds = {kind for kind, count in counts.items() if count >= _STRAY * counts.total()}
+        kinds = {symptom.kind for symptom in explained}
         similar = [symptom for symptom in unknown if symptom.kind in kinds]
         if len(similar) <= len(explained):
             return False

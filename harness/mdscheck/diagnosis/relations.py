@@ -256,8 +256,7 @@ def shared(some: Sequence[Symptom], others: Sequence[Symptom]) -> bool:
     if complaints := {symptom.complaint for symptom in some} - {None}:
         return sum(symptom.complaint in complaints for symptom in others) > len(some)
     ours, theirs = commonest(some), commonest(others)
-    # Almost any fault of a stress method ends in a higher stress.
-    return bool(ours and theirs and ours[0] is theirs[0] is not _higher_stress)
+    return bool(ours and theirs and ours[0] is theirs[0])
 
 
 def commonest(failures: Sequence[Symptom]) -> tuple[Relation, list[Symptom]] | None:

@@ -193,7 +193,7 @@ def headline(report: Report) -> str:
 def everyday(counts: Tally) -> str:
     """Whether a target is right on everyday input. Empty if it was not judged on any."""
     if counts.everyday_must:
-        return f"wrong on {counts.everyday_must:,} of {plural(counts.everyday, 'everyday case')}"
+        return f"not right on {counts.everyday_must:,} of {plural(counts.everyday, 'everyday case')}"
     return f"right on all {plural(counts.everyday, 'everyday case')}" if counts.everyday else ""
 
 

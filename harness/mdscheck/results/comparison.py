@@ -153,7 +153,10 @@ def _standing(label: str, target: TargetReport) -> Standing:
 
 
 def _median_digits(results: list[Result]) -> float | None:
-    ordinary = ((r, r.digits) for r in results if abs(r.scale or 0) <= ORDINARY_SCALE)
+    ordinary = [(r, r.digits) for r in results if abs(r.scale or 0) <= ORDINARY_SCALE]
+    if all(digits is None for _, digits in ordinary) and not all(is_wrong(result) for result, _ in ordinary):
+        # It answers, with nothing that has digits. Its few crashes are then no measure of it.
+        return None
     values = sorted(digits or 0.0 for result, digits in ordinary if digits is not None or is_wrong(result))
     return values[(len(values) - 1) // 2] if values else None
 

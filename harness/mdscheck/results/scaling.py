@@ -47,7 +47,8 @@ class WorkingRange:
 
 def is_wrong(result: Result) -> bool:
     """Whether valid input got no right answer. Far from scale 1, that fails only a SHOULD."""
-    return any(c.level == "MUST" or c.rule in ("range", "extreme") for c in result.failures())
+    on_the_answer = (check for check in result.failures() if check.rule != "input-untouched")
+    return any(check.level == "MUST" or check.rule in ("range", "extreme") for check in on_the_answer)
 
 
 def is_refused(result: Result) -> bool:

@@ -77,6 +77,12 @@ def test_working_range(results, expected):
     assert words.working_range(compared(target("t", *results)).standings[0].main) == expected
 
 
+def test_a_right_answer_that_overwrites_its_input_has_a_working_range():
+    overwrites = Check("classical.input-untouched", "MUST", "fail")
+    results = [replace(one, checks=[*one.checks, overwrites]) for one in sweep("a", lambda s: True)]
+    assert words.working_range(compared(target("t", *results)).standings[0].main) == "2^-200 to 2^200"
+
+
 def test_a_rotated_map_keeps_its_digits():
     assert result(PASS, Check("classical.axes", "SHOULD", "fail", digits=1.0)).digits == 15
 

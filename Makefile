@@ -36,7 +36,7 @@ calibrate: .venv/test.done
 mutants: .venv/test.done
 	$(BIN)/python tests/benchmarks/mutants.py
 
-reports: .venv/test.done peers .envs/r/done
+reports: .venv/test.done peers .envs/r/done .envs/newest/done
 	$(BIN)/python tools/publish.py
 
 generate: .venv/test.done
@@ -68,6 +68,12 @@ generate: .venv/test.done
 # The published reports use a newer R than Debian's. This needs micromamba, and takes 1.4 GB.
 .envs/r/done:
 	micromamba create -y -q -p "$(CURDIR)/$(@D)" -c conda-forge r-base=4.5 r-jsonlite r-vegan r-ape r-ade4 r-mass
+	touch $@
+
+# They also use the newest scikit-learn, SciPy and scikit-bio, which need a newer Python than the project does.
+.envs/newest/done:
+	micromamba create -y -q -p "$(CURDIR)/$(@D)" -c conda-forge python=3.13 pip
+	$(@D)/bin/python -m pip install -q scikit-learn==1.10.0 scipy==1.18.1 scikit-bio==0.7.4
 	touch $@
 
 # A release that the adapter cannot call.

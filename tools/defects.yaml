@@ -1,9 +1,9 @@
 # What a maintainer should know about each finding, beyond what the run itself says. publish.py defines the keys.
 # A finding is named by its cause, with its operation in front unless the note holds for every operation.
 numpy: {name: numpy (our example)}
-scipy: {name: "SciPy eigh, isotonic, Procrustes"}
-scipy-procrustes: {name: SciPy spatial.procrustes}
-scipy-align-vectors: {name: SciPy align_vectors}
+scipy: {name: "SciPy eigh, isotonic, Procrustes", environment: newest}
+scipy-procrustes: {name: SciPy spatial.procrustes, environment: newest}
+scipy-align-vectors: {name: SciPy align_vectors, environment: newest}
 r-cmdscale: {name: R cmdscale}
 ix:
   name: IX (emulated)
@@ -16,6 +16,7 @@ ix:
         the same solver is right at every scale tried; see [the experiment](../experiment.md).
 sklearn:
   name: scikit-learn
+  environment: newest
   findings:
     classical/root-of-negative:
       short: NaN when k exceeds the rank
@@ -23,11 +24,9 @@ sklearn:
         `ClassicalMDS` takes the root of the leading k eigenvalues as they are. On the 6-cycle at k = 5 the fifth is −2,
         so rounding plays no part. On Euclidean data with k above the rank, rounding decides the sign. The only signal
         is numpy's warning about the root.
-      upstream: &sklearn Still so in 1.10.0, which was tried apart from this run.
     classical/integer-arithmetic:
       short: integer tables overflow
       note: &wraps An integer table is squared in its own type, and wraps around without a warning.
-      upstream: *sklearn
     features/one-pass-covariance:
       short: PCA far from the origin
       deliberate: true
@@ -36,6 +35,10 @@ sklearn:
         the means after forming XᵀX. Its documentation notes that this solver is less stable than `full`, which is right
         on the same input. At an offset of 1e3 the error is only 1e-11. At 1e8 the variances are 6.77 and 4.68, and
         should be 2.84 and 1.04.
+    features/stopped-early:
+      short: PCA is approximate above 500 rows or columns
+      deliberate: true
+      note: For a large X and few components, `PCA`'s default solver is the randomised one. `svd_solver="full"` is exact.
     isotonic/units:
       short: &merged values under 1e-15 apart are tied
       deliberate: true
@@ -46,15 +49,14 @@ sklearn:
       short: *merged
       deliberate: true
       note: The non-metric method uses `IsotonicRegression`, and so inherits its absolute threshold for ties.
-    nonmetric/missing-as-zero: &missing
+    nonmetric/missing-as-zero:
       short: missing values in non-metric MDS
       note: >-
         The documentation says that a zero dissimilarity is missing in non-metric MDS. The pair is left out of the
         isotonic fit, but keeps the disparity 0 at full weight in the step.
-      upstream: *sklearn
-    nonmetric/unexplained-values: *missing
 sklearn-kernel-pca:
   name: scikit-learn KernelPCA
+  environment: newest
   findings:
     lost-ties: &subset
       short: many tied eigenvalues
@@ -69,6 +71,7 @@ sklearn-kernel-pca:
       note: SciPy's partial solver raises `LinAlgError` on some simplices when nearly all their axes are asked for.
 skbio:
   name: scikit-bio
+  environment: newest
   findings:
     lost-ties:
       <<: *subset
@@ -89,6 +92,7 @@ skbio:
         `fit=trace` is our adapter's declaration, and not scikit-bio's. The trace came with 0.7.1.
 skbio-fsvd:
   name: scikit-bio fsvd
+  environment: newest
   findings:
     picked-by-magnitude:
       short: negative eigenvalues become axes
@@ -119,7 +123,7 @@ r-ape:
       note: >-
         `pcoa` sets eigenvalues below 1.5e-8 to zero, whatever their scale. When none is left, it stops with an
         unrelated message about row names.
-    units: &corrected
+    units:
       short: corrections in small or large units
       rounding: true
       note: >-
@@ -127,14 +131,12 @@ r-ape:
         nothing to correct, or no axis. In large units it takes the rounding of the corrected table's zero eigenvalues
         for a failed correction, and stops with "object 'eig.cor' not found". R's `eurodist` is corrected in kilometres,
         and not in metres.
-    unexplained-answers: *corrected
     uncorrected: &overlooked
       short: corrections in small or large units
       note: >-
         The same absolute threshold: `pcoa` overlooks eigenvalues below 1.5e-8 in size. On a table in ordinary units,
         they are too small to matter.
     unexplained-eigenvalues: *overlooked
-    unexplained-values: *overlooked
 r-ade4:
   name: R ade4
   findings:
@@ -156,8 +158,10 @@ r-mass:
       note: >-
         `isoMDS` counts the pairs with `sum(!is.na(ord))`, where `ord` is the result of `order` and never holds NA. So
         missing pairs stay in the fit, ranked last.
-    metric/unexplained-values: {short: sammon can stop short of a minimum}
-    nonmetric/unexplained-values: {short: isoMDS can stop short of a minimum}
+    metric/stops-short: {short: sammon can stop short of a minimum}
+    nonmetric/unexplained-values:
+      short: isoMDS stalls in large units
+      note: The same tiny first step, where only the start is in large units.
 octave:
   name: Octave's statistics package
   findings:
@@ -191,12 +195,11 @@ orange:
     integer-arithmetic:
       short: integer tables crash
       note: The table is centred in place, in its own type, so numpy refuses any integer table.
-    displaced-by-negative: &arpack
+    displaced-by-negative:
       short: non-Euclidean tables above 200 objects
       note: >-
         Above 200 objects `torgerson` calls ARPACK's `eigsh` without `which`, so it gets the eigenvalues of largest
         magnitude. A negative one then takes the place of an axis, and is set to zero.
-    unexplained-values: *arpack
 allel:
   name: scikit-allel
   environment: more
@@ -205,21 +208,31 @@ allel:
     integer-arithmetic: {short: integer tables overflow, note: *wraps}
 igraph:
   environment: more
+  about: '`layout_mds` is meant for drawing graphs.'
   findings:
-    unexplained-values: {short: tied eigenvalues, rounding: true}
-    unexplained-answers: {short: small units crash}
+    unexplained-values:
+      short: tied eigenvalues, or two objects
+      rounding: true
+      note: Two objects get a fixed layout, whatever their distance. The cause of the distortion under ties is not traced.
+    units: &small {short: small units crash}
+    unexplained-answers: *small
     root-of-absolute: {short: negative eigenvalues become axes}
 rsatoolbox:
   environment: more
   findings:
-    stale-stress:
+    stale-stress: &stale
       short: the stress is not that of the map
       note: The stress is computed before the last Guttman step, and without the weights.
+    unexplained-stress: *stale
+    metric/unexplained-values: *stale
+    metric/stops-short: {short: stops early from a small start}
+    nonmetric/unexplained-values: {short: non-metric MDS ends far from a minimum}
     unexplained-answers:
       short: raises on reaching max_iter
       note: >-
         The error "No iterations, max_iter must be > 0" is in the `else` of the main loop, so it is raised whenever the
         loop runs to `max_iter`.
+    nonmetric/unexplained-answers+8a456000: {short: raises on nearly tied values}
 s-gd2:
   name: s_gd2
   environment: more
@@ -229,3 +242,4 @@ s-gd2:
     unexplained-values:
       short: NaN for a weight of 0
       note: The default schedule starts at the step 1 / min(w), so a weight of 0 gives NaN.
+    unexplained-values+init+parity: {short: NaN for a start in one point}

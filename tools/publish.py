@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -23,6 +23,8 @@ from mdscheck.targets.builtin import BUILTINS
 ROOT = Path(__file__).parent.parent
 MADE_BY = "<!-- Made by `make reports`. -->\n"
 NEWEST_R = ROOT / ".envs" / "r" / "bin"
+NEWEST_PYTHON = "newest"
+"""The environment with releases that need a newer Python than the project does."""
 
 _SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 _BY_SAFETY = ("pass", "known", "fail", "incomplete")
@@ -77,11 +79,25 @@ def _title(target: TargetReport, library: Library) -> str:
     return f"{library.name or target.name} {target.version}"
 
 
+def _key(cause: str, library: Library) -> str | None:
+    """That of the note on a finding with this id: its own, or else that for its cause in any operation."""
+    operation, _, anywhere = cause.replace("/must", "").partition("/")
+    return next((key for key in (f"{operation}/{anywhere}", anywhere) if key in library.findings), None)
+
+
 def _note(finding: Finding, library: Library) -> Note:
-    """The finding's own note, or else that for its cause in any operation."""
-    operation, cause, _ = finding.cause.split("/")
-    unnoted = Note(short=f"{operation}: {finding.when}")
-    return library.findings.get(f"{operation}/{cause}") or library.findings.get(cause) or unnoted
+    key = _key(finding.cause, library)
+    return library.findings[key] if key else Note(short=f"{finding.operation}: {finding.when}")
+
+
+def mismatches(name: str, library: Library, causes: Sequence[str]) -> list[str]:
+    """The findings that have no note, and the notes that have no finding although rounding cannot explain that."""
+    keys = {cause: _key(cause, library) for cause in causes}
+    unused = [key for key, note in library.findings.items() if key not in keys.values() and not note.rounding]
+    return [
+        *(f"tools/defects.yaml has no note on {name}: {cause}" for cause, key in keys.items() if key is None),
+        *(f"tools/defects.yaml has a note on {name}: {key}, which is not found" for key in unused),
+    ]
 
 
 def _write_up(target: TargetReport, library: Library) -> Iterator[str]:
@@ -102,20 +118,33 @@ def _write_up(target: TargetReport, library: Library) -> Iterator[str]:
         yield f"**Upstream.** {note.upstream}" if note.upstream else ""
 
 
-def _summary(report: Report, known: Libraries, folder: str) -> str:
-    """The table of all targets, the safest first. ``folder`` leads from the page to the write-ups."""
+def _shorts(findings: Sequence[Finding], library: Library) -> list[str]:
+    notes = (_note(finding, library) for finding in findings)
+    return list(dict.fromkeys(f"{note.short} (deliberate)" if note.deliberate else note.short for note in notes))
+
+
+def _summary(report: Report, known: Libraries, folder: str, *, brief: bool) -> str:
+    """The table of all targets, the safest first. ``folder`` leads from the page to the write-ups.
+
+    If ``brief``, a library that fails on everyday input has its other faults counted, and not named.
+    """
     rows = []
     for target in report.targets:
         library, (tone, said) = known[_builtin(target)], words.everyday_standing(Tally.of(target))
-        notes = {finding.cause: _note(finding, library) for finding in words.hazards(target)}
-        shorts = dict.fromkeys(
-            f"{note.short} (deliberate)" if note.deliberate else note.short for note in notes.values()
-        )
+        findings = words.hazards(target)
+        everyday = _shorts([finding for finding in findings if finding.everyday], library)
+        hard = [short for short in _shorts(findings, library) if short not in everyday]
+        if brief and everyday and hard:
+            hard = [f"{len(hard)} more"]
         name = markdown.escape(_title(target, library))
-        linked = f"[{name}]({folder}{_builtin(target)}.md)" if notes else name
-        cells = linked, f"{markdown.MARKS[tone]} {said}", markdown.escape("; ".join(shorts)) or "nothing found"
-        rows.append((_BY_SAFETY.index(tone), bool(notes), f"| {' | '.join(cells)} |"))
-    lines = ["| Library | Everyday cases | What goes wrong |", "| --- | --- | --- |"]
+        cells = (
+            f"[{name}]({folder}{_builtin(target)}.md)" if findings else name,
+            f"{markdown.MARKS[tone]} {said}",
+            markdown.escape("; ".join(everyday)),
+            markdown.escape("; ".join(hard)) or ("" if everyday else "none found"),
+        )
+        rows.append((_BY_SAFETY.index(tone), bool(findings), f"| {' | '.join(cells)} |"))
+    lines = ["| Library | Everyday cases | What goes wrong there | On hard input |", "| --- | --- | --- | --- |"]
     return "\n".join(lines + [row for *_, row in sorted(rows, key=lambda row: row[:2])]) + f"\n\n{_EVERYDAY}"
 
 
@@ -123,7 +152,7 @@ def _comparison(report: Report, known: Libraries) -> Iterator[str]:
     compared = compare(report)
     yield "# The libraries compared"
     yield "Each name that is a link leads to a write-up for the library's maintainers, with reproducers."
-    yield _summary(report, known, "defects/")
+    yield _summary(report, known, "defects/", brief=False)
     yield "## Verdicts on the whole suite"
     yield "One fault can fail hundreds of cases, so the counts do not rank the libraries."
     yield markdown.headline_table(report, time=False)
@@ -132,7 +161,11 @@ def _comparison(report: Report, known: Libraries) -> Iterator[str]:
 
 
 def publish(report: Report, known: Libraries, root: Path) -> None:
-    """Write the comparison and the write-ups under ``root``/reports, and the table in its README.md."""
+    """Write the comparison and the write-ups under ``root``/reports, and the table in its README.md.
+
+    If notes and findings do not match, it then exits with a list of the mismatches.
+    """
+    errors = []
     for page in (root / "reports/defects").glob("*.md"):
         page.unlink()
     for target in report.targets:
@@ -140,27 +173,28 @@ def publish(report: Report, known: Libraries, root: Path) -> None:
         if words.hazards(target):
             blocks = filter(None, _write_up(target, library))
             write(root / "reports/defects" / f"{_builtin(target)}.md", MADE_BY + "\n\n".join(blocks) + "\n")
-        for finding in words.hazards(target):
-            if _note(finding, library) not in library.findings.values():
-                print(f"tools/defects.yaml has no note on {_builtin(target)}: {finding.cause}", file=sys.stderr)
+        errors += mismatches(_builtin(target), library, [finding.cause for finding in words.hazards(target)])
     write(root / "reports/comparison.md", MADE_BY + "\n\n".join(_comparison(report, known)) + "\n")
-    readme, table = (root / "README.md").read_text(encoding="utf-8"), _summary(report, known, "reports/defects/")
+    readme = (root / "README.md").read_text(encoding="utf-8")
+    table = _summary(report, known, "reports/defects/", brief=True)
     write(root / "README.md", re.sub(r"(?s)(?<=<!-- table -->\n).*(?=<!-- end -->)", lambda _: table + "\n", readme))
+    if errors:
+        sys.exit("\n".join(errors))
 
 
 def main() -> None:
     """Run every built-in target and the experiment, then overwrite reports/ and the table in README.md."""
     os.chdir(ROOT)
     os.environ["PATH"] = os.pathsep.join([str(NEWEST_R), os.environ["PATH"]])
+    outcome = experiment.run()
+    write(ROOT / "reports/experiment.svg", experiment_page.plot(outcome))
+    write(ROOT / "reports/experiment.md", MADE_BY + experiment_page.markdown(outcome, "experiment.svg"))
+
     known, runs = libraries(), []
     for name, library in known.items():
         print(name, file=sys.stderr)
         runs.append(mdscheck.run("@".join(filter(None, [name, interpreter(library)]))))
     publish(side_by_side(runs), known, ROOT)
-
-    outcome = experiment.run()
-    write(ROOT / "reports/experiment.svg", experiment_page.plot(outcome))
-    write(ROOT / "reports/experiment.md", MADE_BY + experiment_page.markdown(outcome, "experiment.svg"))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from mdscheck.operations.gram.problem import GramProblem, MapProblem
 from mdscheck.operations.problem import ORDINARY_RANGE
 from mdscheck.operations.rules import ACCURACY, ANSWERS, UNITS
 from mdscheck.operations.stress.problem import StressProblem
-from mdscheck.operations.stress.rules import STRESS
+from mdscheck.operations.stress.rules import MISSING, STRESS
 from mdscheck.protocol.messages import Answer, Reply, Unrecorded
 
 _SEARCHED = (ANSWERS, STRESS, ACCURACY)
@@ -28,7 +28,9 @@ _LARGE_UNITS = 40
 _OTHER_UNITS = (0, 38, -6)
 """Sizes to try, as powers of two: near 1 first; then up and down, since a short axis can be cut off even there."""
 _NEAR_ONE = 12
-"""Within 2^±this, a wrong stress that other units mend is more likely an iteration that stops sooner."""
+"""Within 2^±this, a wrong stress that other units mend is more likely an iteration that stops sooner.
+The same goes for a failure on missing pairs.
+"""
 _NEIGHBOURS = 4
 """A failure that comes and goes with rounding is not one of scale, so this many scales in a row must fail."""
 _TESTED = 4
@@ -66,7 +68,8 @@ def other_units(symptom: Symptom, lab: Lab) -> str | None:
         return f"The same input times 2^{link.shift} gets another answer."
     if lab.session is None:  # there is nobody to ask, so no large table is copied in vain
         return None
-    if symptom.aspect not in _SEARCHED or (symptom.aspect is STRESS and abs(problem.magnitude) < _NEAR_ONE):
+    specific = symptom.aspect is STRESS or symptom.rule is MISSING
+    if symptom.aspect not in _SEARCHED or (specific and abs(problem.magnitude) < _NEAR_ONE):
         return None
     if isinstance(problem, GramProblem) and _has_ordinary_axes(problem) and not _way_out(symptom, lab):
         return None

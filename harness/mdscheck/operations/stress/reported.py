@@ -1,8 +1,8 @@
 """The judge of the stress that a method reports."""
 
-import itertools
 import math
 from collections.abc import Iterator
+from typing import get_args
 
 import numpy as np
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from mdscheck.operations.rulings import Precision, Ruling, bounded, skipped
 from mdscheck.operations.stress.judge import FULL_RUN
 from mdscheck.operations.stress.rules import STRESS
-from mdscheck.operations.stress.truth import StressConventions, StressTruth
+from mdscheck.operations.stress.truth import ORDINAL_FORMULAS, StressConventions, StressTruth
 from mdscheck.report import Reason
 from mdsref.bounds import Doubles
 from mdsref.isotonic import Ties
@@ -105,9 +105,15 @@ def _mix_up(truth: StressTruth, Y: Doubles, reported: float, claimed: float) -> 
             return Reason.EARLIER_MAP, f"; it is the stress of {name}"
     if matches(claimed, 2 * truth.squared(Y, truth.formula)):
         return Reason.PAIRS_TWICE, "; it counts every pair twice"
-    tie_rules: tuple[Ties, ...] = (truth.ties, "secondary", "primary", "index")
-    for formula, percent, ties in itertools.product(FORMULAS, (False, True), tie_rules):
-        if matches(_as_squared(truth, reported, formula, percent=percent), truth.squared(Y, formula, ties)):
+    tie_rules: list[Ties] = [truth.ties]
+    if len(np.unique(truth.used)) < len(truth.used):
+        tie_rules += [rule for rule in get_args(Ties) if rule != truth.ties]
+    forms = [(name, ties) for name in FORMULAS for ties in (tie_rules if name in ORDINAL_FORMULAS else [truth.ties])]
+    for formula, ties in forms:
+        value = truth.squared(Y, formula, ties)
+        for percent in (False, True):
+            if not matches(_as_squared(truth, reported, formula, percent=percent), value):
+                continue
             words = [f"stress={formula}", "percent" if percent else "", f"ties={ties}" if ties != truth.ties else ""]
             return Reason.OTHER_FORMULA, f"; it matches {', '.join(filter(None, words))}"
     return Reason.TOO_FAR, ""

@@ -18,6 +18,9 @@ _SPARE_COLUMNS = 12
 _LANES = 8
 """Products are quickest if the width is a multiple of the doubles that a processor takes at once."""
 
+_SKETCHED = 192
+"""So many columns cost a fifth of a pass, and show the large eigenvalues about as well as two passes do."""
+
 _ROWS_PER_COLUMN = 8
 """A basis of n/8 columns has cost about as much as the Cholesky test, which needs no gap in the spectrum."""
 
@@ -100,6 +103,17 @@ class Search:
         more = [self.operator.column(next(self._unsampled)) for _ in range(width - block.shape[1])]
         return np.column_stack([block[:, :width], *more])
 
+    def _start(self) -> Doubles:
+        """The guess, and beside it the directions that hold the most of some columns of B.
+
+        It is wider than later blocks, since one pass often suffices for a right map.
+        """
+        guess, width = np.linalg.qr(self._guess)[0], min(self._width + _LANES, self.columns_left)
+        sample = np.array([self.operator.column(next(self._unsampled)) for _ in range(max(_SKETCHED, width))])
+        sample -= (sample @ guess) @ guess.T
+        directions = np.linalg.eigh(sample @ sample.T)[1][:, ::-1][:, : width - guess.shape[1]]
+        return np.hstack([guess, sample.T @ directions])
+
     def _add(self, block: Doubles) -> None:
         """Add a block to the basis, with one pass over the matrix."""
         start, end = len(self.values), len(self.values) + block.shape[1]
@@ -117,7 +131,7 @@ class Search:
     def improve(self, *, lowest: bool = False) -> None:
         """Take one step towards the leading eigenpairs, or the ``lowest``. There must be `columns_left`."""
         which = slice(-self._width, None) if lowest else slice(self._width)
-        self._add(self.pairs(which)[1] if self.steps else self._filled(self._guess, self._width))
+        self._add(self.pairs(which)[1] if self.steps else self._start())
 
     def pairs(self, which: slice) -> tuple[Doubles, Doubles]:
         """The vectors V that belong to these `values`, and their residuals BV − VΘ."""
@@ -138,11 +152,11 @@ class Search:
 
         Narrow blocks make the pairs converge. Wide ones then take up as much of the rest as the proof needs.
         """
-        wide, before = 0, math.inf
+        wide, width, before = 0, 0, math.inf
         while self.columns_left:
             start = len(self.values)
             if wide:
-                self._add(self._filled(self._images[:, start - self._width : start], min(wide, self.columns_left)))
+                self._add(self._filled(self._images[:, start - width : start], min(wide, self.columns_left)))
             else:
                 self.improve()
             kept, width = self._kept(), len(self.values) - start
@@ -156,7 +170,9 @@ class Search:
             needed = excess * width / max(before - spread**2, EPS * spread**2)
             if self.steps >= _FIRST_STEPS and needed > self.columns_left:
                 break
-            wide = int(min(max(_AMPLE * needed, self._width), _WIDER * width)) if converged and excess > 0 else 0
+            wide = (
+                int(min(max(_AMPLE * needed, self._width + _LANES), _WIDER * width)) if converged and excess > 0 else 0
+            )
             before = spread**2
         return None
 

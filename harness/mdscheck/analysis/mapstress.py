@@ -102,8 +102,12 @@ def measure_stress(table: Scaled, Y: Doubles) -> tuple[MapStress, Doubles]:
     return found, np.asarray(np.ldexp(np.sqrt(errors / (n - 1)), shift))
 
 
-def _above_diagonal(rows: Iterable[Doubles]) -> Doubles:
-    return np.concatenate([row[i + 1 :].copy() for i, row in enumerate(rows)])
+def _above_diagonal(rows: Iterable[Doubles], n: int) -> Doubles:
+    entries, start = np.empty(math.comb(n, 2)), 0
+    for i, row in enumerate(rows, 1):
+        entries[start : start + n - i] = row[i:]
+        start += n - i
+    return entries
 
 
 def _pairs(D: Doubles, Y: Doubles) -> tuple[Doubles, Doubles]:
@@ -111,7 +115,7 @@ def _pairs(D: Doubles, Y: Doubles) -> tuple[Doubles, Doubles]:
     n = len(D)
     if n <= ALL_PAIRS_UP_TO:
         mapped = (row for rows in row_blocks(n) for row in map_distances(Y[rows], Y))
-        return _above_diagonal(D), _above_diagonal(mapped)
+        return _above_diagonal(D, n), _above_diagonal(mapped, n)
     # Each object is paired with those at some random offsets, round a circle of the objects in random order.
     rng = np.random.default_rng(0)
     circle, offsets = rng.permutation(n), 1 + rng.choice((n - 1) // 2, _SAMPLED_PAIRS // n, replace=False)
@@ -132,13 +136,15 @@ def _stress_1(D: Doubles, Y: Doubles) -> tuple[float | None, int]:
     total = norm(d)
     if not total:
         return None, len(d)
-    d -= _pooled(d, np.flatnonzero(first))
+    d -= _pooled(d, first)
     return norm(d) / total, len(d)
 
 
-def _pooled(d: Doubles, starts: NDArray[np.intp]) -> Doubles:
-    """The nondecreasing fit to d in its order, with one value for each run that begins at one of ``starts``."""
-    sums, counts = np.add.reduceat(d, starts), np.diff(starts, append=len(d))
+def _pooled(d: Doubles, first: NDArray[np.bool_]) -> Doubles:
+    """The nondecreasing fit to d in its order, with one value for each run that begins where ``first`` says."""
+    starts = np.flatnonzero(first)
+    sums, counts = np.add.reduceat(d, starts), np.diff(starts, append=len(d)).astype(np.int32)
+    del starts
     for _ in range(_POOLING_ROUNDS if len(sums) < _WORTH_LOADING else 0):
         means = sums / counts
         rising = np.flatnonzero(np.concatenate([[True], means[1:] > means[:-1]]))

@@ -156,7 +156,9 @@ class Search:
         while self.columns_left:
             start = len(self.values)
             if wide:
-                self._add(self._filled(self._images[:, start - width : start], min(wide, self.columns_left)))
+                # Past the few large eigenvalues, new columns take up more than the images of old ones do.
+                images = self._images[:, start - width : start][:, : self._width + _LANES]
+                self._add(self._filled(images, min(wide, self.columns_left)))
             else:
                 self.improve()
             kept, width = self._kept(), len(self.values) - start

@@ -7,6 +7,7 @@ that it has missed. docs/proof.md gives the argument.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -47,19 +48,26 @@ _MOST_DOUBT = 1e-3
 
 
 @dataclass(frozen=True)
-class Operator:
-    """A symmetric matrix B of order n, whose Frobenius norm is at most ``size``.
+class Measures:
+    """``size`` bounds a matrix's Frobenius norm. ``error`` bounds that of ``trace``, and of a unit vector's image."""
 
-    ``times`` multiplies columns by B, each to within ``error`` times its length. ``trace`` is within ``error`` too.
-    ``column`` gives about one column of B, as a start that is worth a pass.
+    size: float
+    trace: float
+    error: float
+
+
+@dataclass(frozen=True)
+class Operator:
+    """A symmetric matrix B of order n. ``times`` multiplies columns by B.
+
+    ``column`` gives about one column of B, as a start that is worth a pass. ``measures`` is not called before the
+    first product, so that one pass can serve for both.
     """
 
     n: int
     times: Callable[[Doubles], Doubles]
     column: Callable[[int], Doubles]
-    size: float
-    trace: float
-    error: float
+    measures: Callable[[], Measures]
 
 
 def orthonormal(block: Doubles, basis: Doubles) -> Doubles:
@@ -84,13 +92,25 @@ class Search:
     def __init__(self, operator: Operator, count: int, guess: Doubles) -> None:
         self.operator, self.count = operator, count
         self.steps, self.values = 0, np.empty(0)
-        n, self._width = operator.n, math.ceil((count + _SPARE_COLUMNS) / _LANES) * _LANES
+        n, self._width = operator.n, _block_width(count)
         self._guess = guess[:, : self._width] if 0 < norm(guess) < math.inf else guess[:, :0]
         self._unsampled = iter(np.random.default_rng(0).permutation(n).tolist())
         # Columns that are never written take no memory.
         most = min(n // _ROWS_PER_COLUMN, _MOST_COLUMNS)
         self._basis, self._images = np.empty((n, most), order="F"), np.empty((n, most), order="F")
         self._overlaps = self._projected = self._squared = self._rotation = np.empty((0, 0))
+
+    @cached_property
+    def _measures(self) -> Measures:
+        return self.operator.measures()
+
+    def turn_to(self, count: int) -> bool:
+        """Go on towards another number of eigenpairs. False if a new search would serve better."""
+        width = _block_width(count)
+        if not width <= len(self.values) <= self._basis.shape[1] - width:
+            return False
+        self.count, self._width, self.steps = count, width, 1
+        return True
 
     @property
     def columns_left(self) -> int:
@@ -109,9 +129,11 @@ class Search:
         It is wider than later blocks, since one pass often suffices for a right map.
         """
         guess, width = np.linalg.qr(self._guess)[0], min(self._width + _LANES, self.columns_left)
-        sample = np.array([self.operator.column(next(self._unsampled)) for _ in range(max(_SKETCHED, width))])
-        sample -= (sample @ guess) @ guess.T
-        directions = np.linalg.eigh(sample @ sample.T)[1][:, ::-1][:, : width - guess.shape[1]]
+        sample = np.empty((max(_SKETCHED, width), self.operator.n))
+        for row in sample:
+            row[:] = self.operator.column(next(self._unsampled))
+        known = sample @ guess
+        directions = np.linalg.eigh(sample @ sample.T - known @ known.T)[1][:, ::-1][:, : width - guess.shape[1]]
         return np.hstack([guess, sample.T @ directions])
 
     def _add(self, block: Doubles) -> None:
@@ -141,7 +163,7 @@ class Search:
 
     def is_rounding(self, residuals: Doubles) -> bool:
         """Whether these residuals are within the rounding of the products that they come from."""
-        return norm(residuals) <= self.operator.error * math.sqrt(len(self.values))
+        return norm(residuals) <= self._measures.error * math.sqrt(len(self.values))
 
     def first_block(self) -> tuple[Doubles, Doubles]:
         """Orthonormal columns that span the guess, and their products with B."""
@@ -152,6 +174,8 @@ class Search:
 
         Narrow blocks make the pairs converge. Wide ones then take up as much of the rest as the proof needs.
         """
+        if self.steps and (found := self._attempt()[0]):
+            return found
         wide, width, before = 0, 0, math.inf
         while self.columns_left:
             start = len(self.values)
@@ -161,12 +185,11 @@ class Search:
                 self._add(self._filled(images, min(wide, self.columns_left)))
             else:
                 self.improve()
+            found, converged = self._attempt()
+            if found or not self._measures.size:
+                return found
             kept, width = self._kept(), len(self.values) - start
             level, spread = self._remainder()
-            V, residuals = self.pairs(slice(kept))
-            converged = self.is_rounding(residuals)
-            if converged and (found := self._proven(V, norm(residuals), level + spread)):
-                return found
             # Each column takes up less than those before it, so at least this many more are needed.
             excess = spread**2 - max(float(self.values[kept - 1]) - level, 0) ** 2
             needed = excess * width / max(before - spread**2, EPS * spread**2)
@@ -178,6 +201,13 @@ class Search:
             before = spread**2
         return None
 
+    def _attempt(self) -> tuple[Enclosure | None, bool]:
+        """The proof from the basis as it stands, if it closes; and whether the wanted pairs have converged."""
+        V, residuals = self.pairs(slice(self._kept()))
+        if not self.is_rounding(residuals):
+            return None, False
+        return self._proven(V, norm(residuals), sum(self._remainder())), True
+
     def _kept(self) -> int:
         """How many values to keep, so that no tie is split."""
         values = self.values[self.count - 1 :]
@@ -187,16 +217,16 @@ class Search:
         """η, which bounds the error of T in the Frobenius norm."""
         n, p = self.operator.n, len(self.values)
         tilt = norm(self._overlaps - np.eye(p)) + n * p * EPS
-        return _DOUBT * (self.operator.error * math.sqrt(p) + tilt * self.operator.size)
+        return _DOUBT * (self._measures.error * math.sqrt(p) + tilt * self._measures.size)
 
     def _squared_doubt(self) -> float:
-        return _SQUARED_DOUBT * self.operator.size * self._doubt()
+        return _SQUARED_DOUBT * self._measures.size * self._doubt()
 
     def _remainder(self) -> tuple[float, float]:
         """A level c, and a bound on how far from c any eigenvalue is of the part of B at right angles to the basis."""
         rest = self.operator.n - len(self.values)
-        level = (self.operator.trace - float(np.trace(self._projected))) / rest
-        squares = self.operator.size**2 - 2 * float(np.trace(self._squared)) + norm(self._projected) ** 2
+        level = (self._measures.trace - float(np.trace(self._projected))) / rest
+        squares = self._measures.size**2 - 2 * float(np.trace(self._squared)) + norm(self._projected) ** 2
         return level, SAFETY * math.sqrt(max(squares - rest * level**2, 0) + self._squared_doubt())
 
     def _coupling(self) -> Doubles:
@@ -208,14 +238,14 @@ class Search:
         level, spread = self._remainder()
         coupling = math.sqrt(max(float(np.trace(self._coupling())), 0) + self._squared_doubt())
         lowest = enclose(self._projected, error=self._doubt()).floor
-        return max(min(lowest, level - spread) - SAFETY * coupling, -self.operator.size)
+        return max(min(lowest, level - spread) - SAFETY * coupling, -self._measures.size)
 
     def _proven(self, V: Doubles, residual: float, remainder: float) -> Enclosure | None:
         """The enclosure of the leading pairs with these vectors, given the highest that the remainder can reach."""
         p, kept = len(self.values), V.shape[1]
         values, following = self.values[:kept].copy(), float(self.values[kept])
-        rounding = (self.operator.error + 3 * (p + 1) * EPS * self.operator.size) * math.sqrt(p)
-        if self._doubt() > _MOST_DOUBT * self.operator.size:
+        rounding = (self._measures.error + 3 * (p + 1) * EPS * self._measures.size) * math.sqrt(p)
+        if self._doubt() > _MOST_DOUBT * self._measures.size:
             return None
         radius = SAFETY * (residual + rounding) / math.sqrt(1 - skew(V))
         ceiling = float(values[-1] - _CEILING_SHARE * (values[-1] - max(remainder, following)))
@@ -228,6 +258,10 @@ class Search:
         if small.values[kept] + small.radius >= ceiling:
             return None
         return Enclosure(values, V, radius, ceiling, self.floor(), following)
+
+
+def _block_width(count: int) -> int:
+    return math.ceil((count + _SPARE_COLUMNS) / _LANES) * _LANES
 
 
 def _bordered(M: Doubles, columns: Doubles) -> Doubles:

@@ -12,7 +12,7 @@ from scipy.linalg import hadamard
 from mdscheck.cases import families
 from mdsref.bounds import EPS, gram, norm
 from mdsref.implicit import ImplicitGram
-from mdsref.krylov import Operator, Search
+from mdsref.krylov import Measures, Operator, Search
 from mdsref.numbers import fractions
 
 N = 1024
@@ -22,7 +22,8 @@ NO_GUESS = np.empty((N, 0))
 
 def operator(B):
     size = norm(B) * (1 + N * N * EPS)
-    return Operator(len(B), lambda X: B @ X, lambda j: B[:, j], size, float(B.trace()), len(B) * EPS * size)
+    measures = Measures(size, float(B.trace()), len(B) * EPS * size)
+    return Operator(len(B), lambda X: B @ X, lambda j: B[:, j], lambda: measures)
 
 
 def with_spectrum(leading, rest=0):
@@ -54,6 +55,16 @@ SPECTRA = {
 def test_no_guess_misleads(name, columns):
     B, values = with_spectrum(SPECTRA[name])
     assert_encloses(Search(operator(B), 3, VECTORS[:, columns]).leading(), values, 3)
+
+
+@pytest.mark.parametrize("name", SPECTRA)
+def test_a_search_goes_on_to_other_counts(name):
+    B, values = with_spectrum(SPECTRA[name])
+    search = Search(operator(B), 2, VECTORS[:, [0, 3]])
+    for count in (2, 4, 1):
+        assert not search.steps or search.turn_to(count)
+        assert_encloses(search.leading(), values, count)
+    assert not search.turn_to(N // 8)
 
 
 def test_a_level_under_the_rest_costs_nothing():
@@ -133,8 +144,10 @@ def test_products_are_as_accurate_as_they_say(weighted):
     E = fractions(D) ** 2 * (np.outer(roots, roots) if weighted else 1)
     product = E @ (fractions(x) - roots * (roots @ fractions(x)))
     true = (roots * (roots @ product) - product) / 2
-    B = found.operator
-    assert norm((fractions(B.times(x[:, None])[:, 0]) - true).astype(float)) <= B.error * norm(x)
+    first, second = (found.operator.times(x[:, None])[:, 0] for _ in range(2))
+    B = found.operator.measures()
+    for product in (first, second):
+        assert norm((fractions(product) - true).astype(float)) <= B.error * norm(x)
     assert abs(B.trace - roots @ E @ roots / 2) <= B.error
     whole = found.tile(slice(None), slice(None))
     assert norm(whole) <= B.size < (1 + 1e-8) * norm(whole)

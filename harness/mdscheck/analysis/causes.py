@@ -16,6 +16,7 @@ from mdscheck.operations.gram.problem import MapProblem
 from mdscheck.protocol.messages import Answer
 from mdscheck.report import Freedom
 from mdsref.bounds import Doubles, norm
+from mdsref.krylov import Search
 
 _CLOSE = 0.02
 """A map is close to another if the typical sample is within this share of the radius from its place there."""
@@ -124,15 +125,21 @@ def _quotients(search: Eigenmaps) -> Doubles | None:
     return quotients if (np.linalg.norm(BU - U * quotients, axis=0) <= allowed).all() else None
 
 
-def _likely_eigenvalues(problem: MapProblem) -> Doubles:
-    """All of a small table's, or estimates of a large table's leading ones. The judge proves those that count."""
+def _likely_eigenvalues(problem: MapProblem, least: float) -> Doubles:
+    """All of a small table's, or estimates down to the ``least``. The judge proves those that count."""
     if problem.n <= CHEAP_UP_TO:
         return problem.variant({"k": problem.n}).truth.leading().values
     count = min(problem.n, problem.k + _SEARCHED_AXES)
     search = problem.truth.gram.search(count, problem.truth.leading().vectors)
-    while search.columns_left and search.steps < _SEARCH_STEPS:
+    while search.columns_left and search.steps < _SEARCH_STEPS and not _ordered(search, least):
         search.improve()
     return search.values if search.steps else problem.variant({"k": count}).truth.leading().values
+
+
+def _ordered(search: Search, least: float) -> bool:
+    """Whether the values down to the ``least``, and the next, have settled."""
+    wanted = slice(int((search.values >= (1 - _SAME) * least).sum()) + 1)
+    return bool(search.steps) and norm(search.pairs(wanted)[1]) <= _CLOSE * least
 
 
 def other_axes(search: Eigenmaps) -> Match | None:
@@ -143,7 +150,7 @@ def other_axes(search: Eigenmaps) -> Match | None:
     leading = problem.truth.leading().values[: problem.k]
     if problem.n > CHEAP_UP_TO and quotients.min() > (1 - _SAME) * leading[-1]:
         return None
-    values = _likely_eigenvalues(problem)
+    values = _likely_eigenvalues(problem, float(quotients.min()))
     axes: list[int] = []
     for quotient in quotients:
         axes.append(next(int(j) + 1 for j in np.argsort(abs(values - quotient), kind="stable") if j + 1 not in axes))

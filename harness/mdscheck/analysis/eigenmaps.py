@@ -163,7 +163,7 @@ class Eigenmaps:
     @cached_property
     def _other_bases(self) -> list[Basis]:
         given: list[Basis] = [] if self._given_weights is None else ["weighted"]
-        if not self._finite or not self.scaled.maxima.any():
+        if not self._finite or not self.table.largest:
             return []
         if len(self.scaled) <= _UNSCREENED_UP_TO:
             return [*given, "lingoes", "cailliez", "sqrt"]
@@ -190,7 +190,7 @@ class Eigenmaps:
             args["w"] = self.weights
         if basis == "sqrt" and moved:
             # What moves half a square as much, at the judge's longest entry.
-            moved /= math.sqrt(self.scaled.maxima.max())
+            moved /= math.sqrt(self.table.largest)
         operation = OPERATIONS[basis]
         problem = operation.problem(operation.signature, args, MapConventions())
         assert isinstance(problem, GramProblem)

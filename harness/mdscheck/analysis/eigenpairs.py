@@ -44,13 +44,6 @@ def eigenpairs(B: Doubles, k: int) -> tuple[Doubles, Doubles, Doubles]:
     return values, vectors[:, :k], vectors[:, k]
 
 
-def classical_map(values: Doubles, vectors: Doubles) -> Doubles:
-    """The map with these leading eigenpairs. The largest coordinate on each axis is positive."""
-    k = vectors.shape[1]
-    signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), range(k)])
-    return np.asarray(vectors * signs * np.sqrt(np.maximum(values[:k], 0)) + 0.0)
-
-
 def _reduce(B: Doubles) -> dict[int, Doubles]:
     """Make the lower triangle a band by steps I − VTVᵀ. Each V is stored below the band, each T returned."""
     n = len(B)

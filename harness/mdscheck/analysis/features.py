@@ -44,4 +44,4 @@ def table_of(source: "Source | Table", reading: Reading, metric: Metric | None, 
     note = (
         f"The table holds the {metric} distances of {plural(len(X), 'object')} over {plural(X.shape[1], 'variable')}."
     )
-    return Table(name, D, labels, Rounding(), (*block.notes, note))
+    return Table(name, D, labels, Rounding(), (*block.notes, note), float(D.max()))

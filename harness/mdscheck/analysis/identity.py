@@ -37,8 +37,8 @@ class Identity:
 
 def stress_maps(search: Eigenmaps) -> StressMaps | None:
     """The stress methods on the map of this search. None if stress is undefined for it."""
-    Y, maxima = search.saved.values, search.scaled.maxima
-    if len(Y) < _FEWEST_FOR_STRESS or not np.isfinite(Y).all() or not np.ptp(Y, axis=0).any() or not maxima.any():
+    Y, largest = search.saved.values, search.table.largest
+    if len(Y) < _FEWEST_FOR_STRESS or not np.isfinite(Y).all() or not np.ptp(Y, axis=0).any() or not largest:
         return None
     truth = search.plain.saved.problem.truth
     leading = np.ldexp(truth.coordinates()[:, : Y.shape[1]], truth.shift)

@@ -11,10 +11,10 @@ import numpy as np
 
 import mdsref
 from mdscheck.analysis.distortion import measure_distortion
-from mdscheck.analysis.eigenpairs import classical_map, eigenpairs
 from mdscheck.analysis.examined import Inspection, Overview
 from mdscheck.analysis.features import table_of
 from mdscheck.analysis.fit import shares, strain
+from mdscheck.analysis.mapped import classical_map
 from mdscheck.analysis.mapstress import misfits
 from mdscheck.analysis.overview import overview
 from mdscheck.analysis.remedies import remedies
@@ -80,11 +80,7 @@ def inspect(
     n = len(scaled)
     if k > n:
         raise MdscheckError(f"k is {k}, but {table.name} has only {n} objects.")
-    if (
-        n > (CHEAP_UP_TO if quick else WHOLE_UP_TO)
-        and k <= min(n, WHOLE_UP_TO) // _ROWS_PER_AXIS
-        and scaled.maxima.any()
-    ):
+    if n > (CHEAP_UP_TO if quick else WHOLE_UP_TO) and k <= min(n, WHOLE_UP_TO) // _ROWS_PER_AXIS and table.largest:
         return overview(scaled, k, announce)
     return _whole(scaled, k, announce)
 
@@ -150,6 +146,9 @@ def _checked(k: int) -> int:
 
 
 def _solve(table: Scaled, k: int) -> _Spectrum:
+    # An overview need not wait for SciPy to load.
+    from mdscheck.analysis.eigenpairs import eigenpairs
+
     require_memory(_MATRICES * table.table.values.nbytes, f"inspecting {len(table):,} objects without --quick")
     E = table[:]
     E *= E

@@ -1,15 +1,14 @@
 """``mdscheck inspect`` on a large table: the two ends of its spectrum, from a few passes and with no second matrix."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import msgspec
 import numpy as np
 
 from mdscheck.analysis.distortion import measure_distortion
-from mdscheck.analysis.eigenpairs import classical_map
 from mdscheck.analysis.examined import Inspection, Overview
 from mdscheck.analysis.fit import share_of_trace
+from mdscheck.analysis.mapped import classical_map
 from mdscheck.analysis.mapstress import misfits
 from mdscheck.analysis.scaled import Scaled
 from mdscheck.analysis.triangles import Metric, check_triangles
@@ -115,8 +114,7 @@ def _most_negative(search: Search, noise: float) -> tuple[Doubles, Doubles]:
 def _check_among(table: Scaled, suspects: list[int]) -> Metric:
     """The triangle inequality, for all triples among these objects."""
     objects = np.unique(suspects)
-    part = replace(table.table, values=table.table.values[np.ix_(objects, objects)], labels=table.names(objects))
-    found = check_triangles(Scaled.of(part), range(len(objects)))
+    found = check_triangles(Scaled.of(table.table.among(objects.tolist())), range(len(objects)))
     assert found.worst
     worst = msgspec.structs.replace(found.worst, objects=tuple(objects[list(found.worst.objects)].tolist()))
     return msgspec.structs.replace(found, exhaustive=False, worst=worst)

@@ -1,15 +1,13 @@
 """How a step of a stress method would move single points of a map that is too large for whole steps."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mdscheck.analysis.mapped import map_distances
 from mdscheck.analysis.scaled import Scaled
+from mdscheck.operations.arrays import Objects
 from mdscheck.operations.stress.truth import StressTruth
 from mdsref.bounds import Doubles, row_blocks
 from mdsref.stress import pair_distances, pairs
-
-Objects = NDArray[np.intp]
 
 
 class Pulls:

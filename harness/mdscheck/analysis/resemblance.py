@@ -1,7 +1,6 @@
 """Whether a table that is no metric looks like something else than distances."""
 
 import math
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -30,7 +29,7 @@ def resemblance(table: Scaled, *, root_is_euclidean: bool) -> Resemblance | None
     if len(table) < _FEWEST:
         return None
     step = math.ceil(len(table) / _OBJECTS)
-    sample = Scaled.of(replace(table.table, values=table.table.values[::step, ::step]))
+    sample = Scaled.of(table.table.among(range(0, len(table), step)))
     if root_is_euclidean:
         return "squared" if root_has_few_dimensions(sample) else None
     D = sample[:]

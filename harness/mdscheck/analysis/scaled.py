@@ -32,29 +32,21 @@ class Scaled:
     """The rounding that a verdict must allow for."""
     blur: float
     """What the program that computed the distances can have done to any scaled square."""
-    maxima: Doubles
-    """The largest entry of each row, in the table's units."""
-    means: Doubles
-    """The mean of each row, likewise."""
 
     @classmethod
     def of(cls, table: Table) -> "Scaled":
         """Numbers that look exact are taken at their word."""
-        n = len(table.values)
-        maxima, means, shares = np.empty(n), np.empty(n), np.full(n, 1 / n)
-        for rows in row_blocks(n):
-            maxima[rows], means[rows] = table.values[rows].max(axis=1), table.values[rows] @ shares
-        power = exponent(maxima)
+        power = exponent(np.array(table.largest))
         if table.rounding.looks_exact:
-            return cls(table, power, Rounding(), 0.0, maxima, means)
+            return cls(table, power, Rounding(), 0.0)
         # The largest scaled square is below 4.
         blur = 4 * cancellation(table.rounding.epsilon) + math.ldexp(table.inherited.square, -2 * power)
-        return cls(table, power, table.rounding, blur, maxima, means)
+        return cls(table, power, table.rounding, blur)
 
     def as_measured(self) -> "Scaled":
         """Large whole numbers, such as kilometres, as rounded measurements and not counts. Other tables as they are."""
         rounding = self.table.rounding
-        measured = rounding.whole and rounding.looks_exact and self.maxima.max() >= _MEASURED_FROM
+        measured = rounding.whole and rounding.looks_exact and self.table.largest >= _MEASURED_FROM
         return replace(self, rounding=rounding) if measured else self
 
     @cached_property
@@ -87,10 +79,21 @@ class Scaled:
         ``size`` is the Frobenius norm of the scaled squares.
         """
         n = len(self)
-        sums = n * self.down(self.means)
-        # Weyl's inequality, with the largest row sum of the change in E/2 as a bound on its norm.
-        slack = self.slack(self.down(self.maxima))
-        moved = float((slack * (sums + n * slack / 2)).max()) + n * self.blur
+        maxima, means, shares = np.empty(n), np.empty(n), np.full(n, 1 / n)
+        for rows in row_blocks(n):
+            maxima[rows], means[rows] = self.table.values[rows].max(axis=1), self.table.values[rows] @ shares
+        return self._noise(size, self.slack(self.down(maxima)), self.down(means))
+
+    def most_noise(self, size: float) -> float:
+        """A bound on both parts of `noise` that does not read the table."""
+        largest = self.down(np.array([self.table.largest]))
+        # The slack from the blur is greatest at a distance of 0, and the rest of it at the largest.
+        return self._noise(size, self.slack(largest) + self.blur**0.5, largest)[1]
+
+    def _noise(self, size: float, slack: Doubles, means: Doubles) -> tuple[float, float]:
+        """Weyl's inequality, with the largest row sum of the change in E/2 as a bound on its norm."""
+        n = len(self)
+        moved = n * float((slack * (means + slack / 2)).max()) + n * self.blur
         arithmetic = 2 * math.sqrt(n) * size * EPS
         return arithmetic, moved + arithmetic
 

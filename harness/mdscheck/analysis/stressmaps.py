@@ -9,8 +9,9 @@ import numpy as np
 
 from mdscheck.analysis.methods import Objective
 from mdscheck.analysis.placement import STANDS_OUT, aligned, aligned_on_most, moved_far, outliers
-from mdscheck.analysis.pulls import Objects, Pulls
+from mdscheck.analysis.pulls import Pulls
 from mdscheck.analysis.scaled import Scaled
+from mdscheck.operations.arrays import Objects, spaced
 from mdscheck.operations.stress.descent import STEPS, Descent, descend
 from mdscheck.operations.stress.truth import StressTruth
 from mdsref.bounds import Doubles, norm
@@ -214,18 +215,14 @@ class StressMaps:
         """Whether the table is small enough for steps on all of it."""
         return len(self._table) <= JUDGED_UP_TO
 
-    def _spaced(self, most: int) -> Objects:
-        n = len(self._table)
-        return np.linspace(0, n - 1, min(n, most)).round().astype(np.intp)
-
     @cached_property
     def _sample(self) -> Objects:
         """The objects that the objectives are compared on. They do not all coincide, in the table or in the map."""
-        sample, Y = self._spaced(_COMPARED_ON), self._given
+        sample, Y = spaced(len(self._table), _COMPARED_ON), self._given
         if self._table[np.ix_(sample, sample)].any() and np.ptp(Y[sample], axis=0).any():
             return sample
-        far = int(self._table.maxima.argmax())
-        return np.union1d(sample, [far, self._table[far].argmax(), *Y.argmin(axis=0), *Y.argmax(axis=0)])
+        furthest = divmod(int(self._table.table.values.argmax()), len(Y))
+        return np.union1d(sample, [*furthest, *Y.argmin(axis=0), *Y.argmax(axis=0)])
 
     def _run(self, objective: Objective, ties: Ties, sample: Objects) -> Run:
         n = len(self._table)
@@ -289,11 +286,11 @@ class StressMaps:
         n = len(self._table)
         if not self.takes_whole_steps:
             return replace(run, astray=self._astray(run))
-        return run if len(run.Y) == n else self._run(run.objective, run.truth.ties, self._spaced(n))
+        return run if len(run.Y) == n else self._run(run.objective, run.truth.ties, np.arange(n))
 
     def _astray(self, run: Run) -> dict[int, Doubles]:
-        Y, everyone = self._table.down(self._given * run.factor), self._spaced(len(self._table))
-        sample, usual = self._sample, self._spaced(_SUSPECTS)
+        Y, everyone = self._table.down(self._given * run.factor), np.arange(len(self._table))
+        sample, usual = self._sample, spaced(len(Y), _SUSPECTS)
         rough = np.linalg.norm(Pulls(self._table, Y, run.truth, sample).moves(everyone, sample), axis=1)
         suspects = np.argsort(-rough)[:_SUSPECTS]
         # An object that is unlike all others needs disparities of its own.

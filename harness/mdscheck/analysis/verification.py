@@ -29,6 +29,7 @@ from mdscheck.files import Map, Reading, Source, Table, read_map
 from mdscheck.files.options import AS_FOUND, check_choice
 from mdscheck.operations.arrays import shifted
 from mdscheck.operations.gram.lengths import Lengths
+from mdscheck.operations.gram.truth import MapTruth
 from mdscheck.report import Freedom
 from mdsref.bounds import Doubles
 
@@ -119,9 +120,8 @@ def _on_shared_samples(
     kept = [i for i, label in enumerate(table.labels) if label in place]
     labels = tuple(table.labels[i] for i in kept)
     rows = [place[label] for label in labels]
-    part = replace(table, values=table.values[np.ix_(kept, kept)], labels=labels)
     points = replace(saved, values=saved.values[rows], errors=saved.errors[rows], labels=labels)
-    found = _verified(part, points, _Question("any", None, None), announce)
+    found = _verified(table.among(kept), points, _Question("any", None, None), announce)
     known = set(table.labels)
     return msgspec.structs.replace(
         found,
@@ -163,7 +163,7 @@ def _examined(scaled: Scaled, saved: Map, question: _Question) -> tuple[Verifica
     match = identity.match if identity.method else None
     checks = answer.checks()
     claims: tuple[Claim, ...] = ()
-    if match and search.scaled.maxima.any():
+    if match and table.largest:
         reported = check_reported(match, saved.reported)
         checks += [ruling.cited(OPERATIONS[match.attempt.basis].name) for _, ruling in reported]
         claims = tuple(claim for claim, _ in reported)
@@ -177,7 +177,6 @@ def _examined(scaled: Scaled, saved: Map, question: _Question) -> tuple[Verifica
     rows, expected = _places(saved.values, identity, run, converged=converged)
     attempt = match.attempt if match else None
     outcome = (answer.match or match or Match(search.plain, search.plain.saved.strictly)).outcome
-    _, noise = search.scaled.noise(search.plain.saved.problem.truth.gram.size)
     found = Verification(
         table=table.name,
         name=saved.name,
@@ -209,11 +208,19 @@ def _examined(scaled: Scaled, saved: Map, question: _Question) -> tuple[Verifica
         labels=names,
         stress=None,
         looks_like_stress=identity.run is not None,
-        freedom=search.plain.saved.problem.truth.tie(gap=2 * noise, floor=noise),
+        freedom=_freedom(scaled, search.plain.saved.problem.truth),
         notes=(*(f"Table: {note}" for note in table.notes), *(f"Map: {note}" for note in saved.notes)),
         plot=_plot(search, expected),
     )
     return found, _fitted_misfits(search, identity, run)
+
+
+def _freedom(scaled: Scaled, truth: MapTruth) -> Freedom:
+    """The ties that the table's digits cannot rule out. Most tables plainly have none, which spares a pass."""
+    if truth.tie(gap=2 * scaled.most_noise(truth.gram.size), floor=0) is Freedom.NONE:
+        return Freedom.NONE
+    _, noise = scaled.noise(truth.gram.size)
+    return truth.tie(gap=2 * noise, floor=noise)
 
 
 def _run_to_report(answer: Answer, identity: Identity, stress: StressMaps | None) -> Run | None:

@@ -15,9 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdscheck.analysis.scaled import Scaled
+from mdscheck.operations.arrays import Objects
 from mdsref.bounds import EPS, Doubles, gram, row_blocks
-
-Objects = NDArray[np.intp]
 
 _SUBSETS = (3, 4, 5, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256)
 """How many of the heaviest objects are tried, the fewest first, because a small witness is easier to read."""

@@ -1,5 +1,7 @@
 """The command line: it parses arguments and calls the library. Heavy imports wait until a command needs them."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -13,10 +15,19 @@ from mdscheck.support.output import one_line, printable
 _SIGNALLED = 128
 """Shells give a program that a signal ended this status, plus the signal's number."""
 _SIGPIPE = 13
+_NEW_OBJECTS = 20_000
+"""Garbage is sought each time so many more objects live. Python's default is 700 or 2,000."""
+
+
+def _spare_the_collector() -> None:
+    """Most objects here live to the end. Searching them for garbage takes a twentieth of a second of each command."""
+    gc.set_threshold(_NEW_OBJECTS)
+    atexit.register(gc.freeze)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status 0: conforms. 1: does not. 2: there is no verdict."""
+    _spare_the_collector()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     for name in ("SIGTERM", "SIGHUP"):

@@ -10,11 +10,10 @@ import numpy as np
 
 from mdscheck.diagnosis.languages import Language
 from mdscheck.diagnosis.literals import literal
-from mdscheck.diagnosis.probing import spaced
 from mdscheck.diagnosis.rightanswer import right_answer, right_values
 from mdscheck.diagnosis.symptoms import Symptom
 from mdscheck.operations import rules
-from mdscheck.operations.arrays import columns, listed
+from mdscheck.operations.arrays import columns, listed, spaced
 from mdscheck.operations.classical import QUIET, SIGNALS_NON_EUCLIDEAN
 from mdscheck.operations.gram.problem import GramProblem
 from mdscheck.operations.stress.problem import StressProblem
@@ -151,7 +150,7 @@ def _of_classical_map(freedom: Freedom, Y: Array | None, right: Array, language:
         yield from _of_eigenvalues(Y, right, language)
     # Under a tie at the cut, right maps share only their eigenvalues.
     if size and freedom is not Freedom.TIE_AT_CUT:
-        rows = spaced(len(Y), min(len(Y), _SEARCHED_ROWS))
+        rows = spaced(len(Y), _SEARCHED_ROWS)
         have, want = (_lengths(Z[rows, None] - Z[rows]) for Z in (Y, right))
         a, b = _worst(have, want)
         i, j = int(rows[a]), int(rows[b])
@@ -227,7 +226,7 @@ def _between_calls(symptom: Symptom, language: Language) -> Iterator[Claim]:
     link, replies = symptom.plan.link, symptom.trial.replies
     maps = [columns(one.values["Y"]) for one in replies[:2] if isinstance(one, Answer) and "Y" in one.values]
     if link and link.relation in _SAME_MAP and len(maps) == 2:
-        rows = spaced(len(maps[0]), min(len(maps[0]), _SEARCHED_ROWS))
+        rows = spaced(len(maps[0]), _SEARCHED_ROWS)
         later = np.argsort(link.order)[rows] if link.relation == "relabelled" else rows
         first, second = (_lengths(Y[some, None] - Y[some]) for Y, some in zip(maps, (rows, later), strict=True))
         longest = _worst(first, np.zeros_like(first))

@@ -12,7 +12,7 @@ from mdscheck.diagnosis.symptoms import Lab, Symptom, symptoms
 from mdscheck.diagnosis.traits import N, Traits, count_of, traits
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.trial import Trial
-from mdscheck.operations.arrays import as_float
+from mdscheck.operations.arrays import as_float, spaced
 from mdscheck.operations.gram.matrix import CHEAP_UP_TO
 from mdscheck.operations.problem import AnyProblem
 from mdscheck.operations.rulings import failed
@@ -51,11 +51,6 @@ def scaled(problem: AnyProblem, factor: float) -> AnyProblem:
 def counts(problem: AnyProblem) -> dict[str, int]:
     """The arguments that are whole numbers, such as k."""
     return {name: value for name, value in problem.args.items() if isinstance(value, int)}
-
-
-def spaced(n: int, count: int) -> Array:
-    """So many of n places, evenly spread."""
-    return np.linspace(0, n - 1, count).round().astype(int)
 
 
 def is_comparable(trial: Trial) -> bool:

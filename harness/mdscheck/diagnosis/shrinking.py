@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from mdscheck.diagnosis.probing import Prober, counts, mapped, scaled, spaced, subset
+from mdscheck.diagnosis.probing import Prober, counts, mapped, scaled, subset
 from mdscheck.diagnosis.symptoms import Symptom
+from mdscheck.operations.arrays import spaced
 from mdscheck.operations.problem import AnyProblem
 
 _ATTEMPTS = 24

@@ -1,6 +1,7 @@
 """Reading a table of distances."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -34,10 +35,17 @@ class Table:
     labels: Labels | None
     rounding: Rounding
     notes: tuple[str, ...]
+    largest: float
     asymmetry: float = 0.0
     """The largest difference between the two triangles as they were saved. The lower one was kept."""
     inherited: similarities.Inherited = field(default_factory=similarities.Inherited)
     """For a table that was converted from similarities, what their rounding can have done."""
+
+    def among(self, objects: Sequence[int]) -> "Table":
+        """The table of these objects alone. Without labels, they keep their positions in this table as labels."""
+        values = self.values[np.ix_(objects, objects)]
+        labels = tuple(self.labels[i] if self.labels else str(i + 1) for i in objects)
+        return replace(self, values=values, labels=labels, largest=float(values.max()))
 
 
 def read_table(source: "Source | Table", reading: Reading = AS_FOUND) -> Table:
@@ -56,7 +64,8 @@ def read_table(source: "Source | Table", reading: Reading = AS_FOUND) -> Table:
             table = _mended(name, block, labels, reading.similarity)
         else:
             values = block.values if block.values.flags.c_contiguous else block.values.T
-            table = Table(name, values, labels, infer(values, block.dtype, block.written, largest), tuple(block.notes))
+            rounding = infer(values, block.dtype, block.written, largest)
+            table = Table(name, values, labels, rounding, tuple(block.notes), largest)
     table.values.flags.writeable = False
     return table
 
@@ -71,12 +80,14 @@ def _mended(name: str, block: Block, labels: Labels | None, conversion: Conversi
         epsilon = float(np.finfo(np.float32).eps) if block.dtype == "float32" else Rounding.epsilon
         notes += validation.check_entries(values, labels, epsilon)
     rounding = _rounding(block)
-    if asymmetry := validation.symmetrise(values, labels, rounding):
+    asymmetry = validation.symmetrise(values, labels, rounding)
+    largest = float(values.max())
+    if asymmetry:
         notes.append(
             f"The two triangles differ in their last digits, by at most {asymmetry:.2g}. The lower one was used."
         )
-        rounding = infer(values, block.dtype, block.written, None if conversion else float(values.max()))
-    table = Table(name, values, labels, rounding, tuple(notes), asymmetry)
+        rounding = infer(values, block.dtype, block.written, None if conversion else largest)
+    table = Table(name, values, labels, rounding, tuple(notes), largest, asymmetry)
     return _converted(table, conversion) if conversion else table
 
 
@@ -95,7 +106,7 @@ def _converted(table: Table, conversion: Conversion) -> Table:
     inherited = similarities.convert(values, conversion, error)
     notes = (*table.notes, f"Each similarity s became the distance {similarities.FORMULAS[conversion]}.")
     kept = Rounding(f"from similarities with {rounding.description}")
-    return replace(table, rounding=kept, notes=notes, asymmetry=0.0, inherited=inherited)
+    return replace(table, rounding=kept, notes=notes, largest=float(values.max()), asymmetry=0.0, inherited=inherited)
 
 
 def _read_sheet(sheet: Sheet, source: Source) -> Block:

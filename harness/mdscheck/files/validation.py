@@ -3,7 +3,7 @@
 The array is walked in tiles and changed in place, so that no second one of its size is needed.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from mdscheck.errors import MdscheckError
 from mdscheck.files.labels import SHOWN, Labels, name_of, some
 from mdscheck.files.rounding import Floats, Rounding, cancellation
+from mdsref.implicit import tiles
 
-_TILE = 192
-"""The side of a tile, which then takes 288 KiB: small enough to transpose within the processor's cache."""
+_TILE = 250
+"""The side of a tile, which then takes 488 KiB: small enough to transpose within the processor's cache."""
 
 _NEARLY_LARGEST = 0.999
 """A diagonal of similarities holds each row's largest value, give or take its rounding."""
@@ -32,13 +33,6 @@ _BOTH_ROUNDINGS = 2.001
 """Each of two mirror entries may be off by its bound. The rest covers the rounding of the comparison."""
 
 
-def _tiles(n: int) -> Iterator[tuple[slice, slice]]:
-    """The tiles on and below the diagonal."""
-    for top in range(0, n, _TILE):
-        for left in range(0, top + 1, _TILE):
-            yield slice(top, top + _TILE), slice(left, left + _TILE)
-
-
 def largest_if_valid(values: Floats) -> float | None:
     """The largest entry of a square that is a valid table as it stands. None if anything is to be mended or refused.
 
@@ -47,7 +41,7 @@ def largest_if_valid(values: Floats) -> float | None:
     if values.diagonal().any():
         return None
     largest = 0.0
-    for rows, columns in _tiles(len(values)):
+    for columns, rows in tiles(len(values), _TILE):
         upper = values[columns, rows].T.copy()
         if not (values[rows, columns] == upper).all() or upper.min() < 0:  # NaN equals nothing
             return None
@@ -100,7 +94,7 @@ def complete(values: Floats) -> list[str]:
 
 def mirror(values: Floats) -> None:
     """Copy the lower triangle over the upper one."""
-    for rows, columns in _tiles(len(values)):
+    for columns, rows in tiles(len(values), _TILE):
         tile = values[rows, columns]
         values[columns, rows] = tile.T if rows != columns else np.where(np.tri(len(tile)), tile, tile.T)
 
@@ -153,7 +147,7 @@ def symmetrise(values: Floats, labels: Labels | None, rounding: Rounding) -> flo
     allowed_noise = 0.0 if rounding.looks_exact else cancellation(rounding.epsilon)
     worst, total = 0.0, 0
     shown: list[str] = []
-    for rows, columns in _tiles(len(values)):
+    for columns, rows in tiles(len(values), _TILE):
         lower, upper = values[rows, columns], values[columns, rows].T
         if (lower == upper).all():
             continue

@@ -3,9 +3,13 @@
 from decimal import Decimal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mdsref import bounds
 from mdsref.numbers import Array
+
+Objects = NDArray[np.intp]
+"""Some objects, by their rows."""
 
 _LARGEST = 1e60
 """Scaled values are clipped to this, so that their fourth powers are finite."""
@@ -28,6 +32,11 @@ def halved(A: Array, times: int) -> Array:
 def shifted(A: Array, shift: int) -> Array:
     """A / 2^shift in doubles, held to sizes whose fourth powers are finite."""
     return np.asarray(np.ldexp(A.astype(float, copy=False), -shift).clip(-_LARGEST, _LARGEST))
+
+
+def spaced(n: int, most: int) -> Objects:
+    """So many of n places, evenly spread; or all, if there are no more."""
+    return np.linspace(0, n - 1, min(n, most)).round().astype(np.intp)
 
 
 def normalised(A: Array) -> Array:

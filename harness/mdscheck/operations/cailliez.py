@@ -64,7 +64,7 @@ def estimate_constant(D: Lengths, accuracy: float = 0.0) -> tuple[float, Doubles
         V = A @ U[:, :_WIDTH]
         block = BA @ U[:, :_WIDTH] + 2 * constant * (RA @ U[:, :_WIDTH]) - V * values[:_WIDTH]
         # The error of an eigenvalue is about the square of its residual, over the gap to the next.
-        error = gram.error + 2 * constant * root.error
+        error = gram.measures().error + 2 * constant * root.measures().error
         if norm(block[:, 0]) ** 2 <= (_MARGIN * error + accuracy * constant**2) * (values[1] - values[0]) + error**2:
             break
         if len(values) >= _MOST_COLUMNS:

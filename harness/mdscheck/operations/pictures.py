@@ -5,6 +5,7 @@ import math
 import numpy as np
 from msgspec.structs import replace
 
+from mdscheck.operations.arrays import spaced
 from mdscheck.report import Outline, Picture
 from mdsref.bounds import Doubles, norm
 from mdsref.numbers import Array
@@ -43,10 +44,6 @@ def rotation(A: Doubles, B: Doubles) -> Doubles:
     return np.asarray(W @ Zt)
 
 
-def _spread(count: int, most: int) -> Array:
-    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
-
-
 def _short(value: float) -> float:
     return float(f"{value:.4g}") + 0.0
 
@@ -63,7 +60,7 @@ def picture(D: Doubles, truth: Doubles, Y: Doubles | None, spectrum: Doubles | N
     width = max(2, truth.shape[1], 0 if Y is None else Y.shape[1])
     truth, bars = _padded(truth, width), _bars(spectrum)
     if Y is None:
-        rows = _spread(len(D), POINTS)
+        rows = spaced(len(D), POINTS)
         return Picture(_rows(truth[rows, :2].round(_NOISE)), [], bars, caption=caption, rows=(rows + 1).tolist())
     Y, size = _padded(Y, width), float(abs(truth).max()) or 1.0
     lost = ~np.isfinite(Y)
@@ -72,7 +69,7 @@ def picture(D: Doubles, truth: Doubles, Y: Doubles | None, spectrum: Doubles | N
     errors = np.where(lost, _LOST * size, abs(aligned - truth))
     axes = _worst_axes(errors)
     worst = np.argsort(-errors[:, axes].max(axis=1), kind="stable")[: POINTS // 2]
-    rows = np.union1d(worst, _spread(len(D), POINTS // 2)) if len(D) > POINTS else np.arange(len(D))
+    rows = np.union1d(worst, spaced(len(D), POINTS // 2)) if len(D) > POINTS else np.arange(len(D))
     true, given = truth[rows][:, axes], aligned[rows][:, axes]
     error = float(errors.max()) / size
     agrees = error < _AGREES
@@ -116,7 +113,7 @@ def _bars(spectrum: Doubles | None) -> list[tuple[int, float]]:
 def _shepard(D: Doubles, Y: Doubles) -> list[tuple[float, float]]:
     given, fitted = D[pairs(len(D))], pair_distances(Y)
     order = np.argsort(given, kind="stable")[: np.isfinite(given).sum()]
-    some = order[_spread(len(order), PAIRS)]
+    some = order[spaced(len(order), PAIRS)]
     return _rows(given[some], fitted[some])
 
 
@@ -137,7 +134,7 @@ def in_units(scaled: Picture, shift: int) -> Picture:
 def outline(Y: Doubles) -> Outline | None:
     """A few rows of a map's first two axes, by which maps are set side by side; None if they are not finite."""
     points = np.zeros((min(len(Y), OUTLINED), 2))
-    points[:, : Y.shape[1]] = Y[_spread(len(Y), OUTLINED), :2] if len(Y) > OUTLINED else Y[:, :2]
+    points[:, : Y.shape[1]] = Y[spaced(len(Y), OUTLINED), :2] if len(Y) > OUTLINED else Y[:, :2]
     unit = float(f"{abs(points).max() / _STEPS:.3g}")
     if not math.isfinite(unit):
         return None

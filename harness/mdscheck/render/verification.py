@@ -127,6 +127,8 @@ def _wrong(result: Verification) -> Iterator[str]:
 
 
 def _misplaced(result: Verification) -> Iterator[str]:
+    if not result.misplaced:
+        return
     names = short_names(result.labels)
     places = {one.object: one.in_place_of for one in result.misplaced}
     said = []

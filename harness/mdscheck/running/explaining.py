@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from mdscheck.diagnosis.search import Cause, Diagnosis, diagnose, unexplained
 from mdscheck.diagnosis.symptoms import Guarded, Symptom, symptoms
 from mdscheck.judging.trial import Trial
+from mdscheck.operations.arrays import spaced
 from mdscheck.operations.rulings import Ruling
 from mdscheck.protocol.messages import Session
 from mdscheck.report import Check, Finding, Reason, prominence, worst
@@ -56,7 +57,7 @@ def _searched(found: list[Symptom], trial: Trial, session: Session) -> Diagnosis
 
 def _on_a_sample(trial: Trial, session: Session) -> Diagnosis:
     problem = trial.problem
-    rows = np.arange(_SAMPLE) * problem.n // _SAMPLE
+    rows = spaced(problem.n, _SAMPLE)
     plan = trial.plan.only(problem.variant({"D": problem.main[np.ix_(rows, rows)]}))
     reply = session.ask(plan.requests[0])
     small = Trial.of(plan, [reply], getattr(reply, "seconds", None) or 0.0)

@@ -6,7 +6,6 @@ from pathlib import PurePath
 
 import msgspec
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from mdscheck.analysis.features import table_of
 from mdscheck.cases.case import MAX_POINTS
@@ -26,6 +25,7 @@ from mdscheck.running.explaining import explained
 from mdscheck.running.measuring import digits_on_values, held_to_exactness, measure
 from mdscheck.support import cache
 from mdscheck.support.memory import require_memory
+from mdscheck.support.threads import thread_pools
 from mdscheck.targets.adapted import plain_request
 from mdscheck.targets.memory import Gauge
 from mdscheck.targets.parcels import is_bulky
@@ -121,11 +121,12 @@ class Study:
         reply, waited, memory = _gauged(session, plan.requests[0])
         session.close()
         problem = dataclasses.replace(problem, shared_truth=self._problem.truth)
-        with np.errstate(all="ignore"), threadpool_limits(1 if problem.n < _THREADS_FROM else None):
+        pools = thread_pools(with_scipy=True)
+        with np.errstate(all="ignore"), pools.limit(limits=1 if problem.n < _THREADS_FROM else None):
             trial = Trial(plan.only(problem), [reply], _rulings(problem, reply), waited)
             measured = measure(trial, session)
             result = self._result(trial, msgspec.structs.replace(measured, **memory) if trial.answer else measured)
-        with np.errstate(all="ignore"), threadpool_limits(1):
+        with np.errstate(all="ignore"), pools.limit(limits=1):
             checks, findings = explained(trial, session)
         session.close()
         return Sitting(trial, msgspec.structs.replace(result, checks=checks, freedom=problem.freedom()), findings)

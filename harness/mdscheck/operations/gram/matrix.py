@@ -32,7 +32,7 @@ _IN_SPAN = 32 * EPS
 
 
 class Gram:
-    """The Gram matrix B of these lengths. ``size`` is ‖E‖_F, and ``error`` bounds that of B.
+    """The Gram matrix B of these lengths, whose squares are E.
 
     ``noise`` bounds the relative error of squared distances that were computed and not given. With ``weights``
     that sum to 1, the centring is weighted, and W^½BW^½ and W^½EW^½ take the places of B and E.
@@ -42,16 +42,31 @@ class Gram:
         self._lengths, self._noise, self._weights = lengths, noise, weights
         self.n = len(lengths)
         self.implicit = ImplicitGram(lengths.tile, self.n, weights) if self.n > CHEAP_UP_TO else None
-        if self.implicit:
-            self.size, self.trace = self.implicit.size, self.implicit.operator.trace
-        else:
-            self._kept, self.size = self._formed()
-            self.trace = float(self._kept.trace())
-        # Each weighted mean is a sum of n positive terms, and three such means go into an entry.
-        centring = bounds.GRAM_ERROR if weights is None else 2 * bounds.GRAM_ERROR + self.n * EPS
-        self.error = (centring + noise / 2) * self.size
         self._found: dict[tuple[int, bool], Enclosure] = {}
         self._multiplied: list[tuple[Doubles, Doubles]] = []
+        self._search: Search | None = None
+
+    @cached_property
+    def _kept(self) -> tuple[Doubles, float]:
+        """A small table's B, and its `size`."""
+        return self._formed()
+
+    @cached_property
+    def size(self) -> float:
+        """‖E‖_F."""
+        return self.implicit.size if self.implicit else self._kept[1]
+
+    @cached_property
+    def trace(self) -> float:
+        """The sum of the eigenvalues."""
+        return self.implicit.operator.measures().trace if self.implicit else float(self._kept[0].trace())
+
+    @cached_property
+    def error(self) -> float:
+        """A bound on the error of B."""
+        # Each weighted mean is a sum of n positive terms, and three such means go into an entry.
+        centring = bounds.GRAM_ERROR if self._weights is None else 2 * bounds.GRAM_ERROR + self.n * EPS
+        return (centring + self._noise / 2) * self.size
 
     def _formed(self) -> tuple[Doubles, float]:
         E = self._lengths.tile()
@@ -65,7 +80,7 @@ class Gram:
     def _whole(self, *, complete: bool) -> Doubles:
         """B itself, for a decomposition."""
         if not self.implicit:
-            return self._kept
+            return self._kept[0]
         matrices = _MATRICES_FOR_ALL if complete else _MATRICES_FOR_LEADING
         wanted = "all eigenvalues" if complete else "eigenvalues that do not stand out from the rest"
         require_memory(matrices * self._lengths.given.nbytes, f"finding {wanted} for {self.n:,} objects")
@@ -86,7 +101,7 @@ class Gram:
         One map is asked about in many forms. So a large table is passed over only for columns in a new span.
         """
         if not self.implicit:
-            return self._kept @ X
+            return self._kept[0] @ X
         for Q, BQ in self._multiplied:
             parts = Q.T @ X
             if (np.linalg.norm(X - Q @ parts, axis=0) <= _IN_SPAN * np.linalg.norm(X, axis=0)).all():
@@ -101,13 +116,13 @@ class Gram:
         if not self.implicit:
             return self.error + self.n * EPS * self.size / 4
         widest = max((Q.shape[1] for Q, _ in self._multiplied), default=1)
-        return self.error + self.implicit.operator.error * math.sqrt(widest) + _IN_SPAN * self.size
+        return self.error + self.implicit.operator.measures().error * math.sqrt(widest) + _IN_SPAN * self.size
 
     def sizes_times(self, X: Doubles, power: int = 1) -> Doubles:
         """The matrix of the |bᵢⱼ| to this power, times X."""
 
         def tile(rows: slice, columns: slice) -> Doubles:
-            B = abs(self.implicit.tile(rows, columns) if self.implicit else self._kept[rows, columns])
+            B = abs(self.implicit.tile(rows, columns) if self.implicit else self._kept[0][rows, columns])
             return B if power == 1 else B**power
 
         return tiled_product(tile, X)
@@ -118,10 +133,12 @@ class Gram:
         return np.sqrt(self.sizes_times(np.ones(self.n), power=2))
 
     def search(self, k: int, guess: Doubles | None = None) -> Search:
-        """A search for k leading eigenpairs of a large table."""
+        """The search for k leading eigenpairs of a large table. One that has begun goes on, and needs no guess."""
         assert self.implicit
-        guesses = [] if guess is None else [guess]
-        return Search(self.implicit.operator, k, np.column_stack([*guesses, self.implicit.centre]))
+        if not self._search or not self._search.turn_to(k):
+            guesses = [] if guess is None else [guess]
+            self._search = Search(self.implicit.operator, k, np.column_stack([*guesses, self.implicit.centre]))
+        return self._search
 
     def enclosure(self, k: int, *, complete: bool, guess: Doubles | None = None) -> Enclosure:
         """At least k eigenvectors, and either all eigenvalues or at least the leading k."""
@@ -137,7 +154,7 @@ class Gram:
 
     def leading_by(self, search: Search) -> Enclosure:
         """The leading eigenpairs from this `search`, or by the slower route if that fails."""
-        found = search.leading() if self.size else None
+        found = search.leading()
         if not search.steps:
             return self._decomposed(search.count, None, complete=False)
         self._multiplied.append(search.first_block())
@@ -163,7 +180,7 @@ class Gram:
             found = search.leading()
             guess = search.pairs(slice(1))[0]
         if found is None:
-            B = self._whole(complete=False) if self.implicit else self._kept.copy()
+            B = self._whole(complete=False) if self.implicit else self._kept[0].copy()
             found = bounds.enclose(np.subtract(-level / self.n, B, out=B), 1, guess=guess)
         return -float(found.values[0]), found.vectors[:, :1], found.radius + EPS * self.size
 

@@ -30,6 +30,9 @@ COMMUNITIES = {
     "Bray–Curtis, 20 clusters": lambda n: studies.bray_curtis(n, 12, taxa=400, clusters=20, gradients=2, scatter=0.5),
     "Jaccard": lambda n: studies.jaccard(n),
     "Jaccard, 4 clusters, 3,000 taxa": lambda n: studies.jaccard(n, 13, taxa=3000, clusters=4, scatter=1.0),
+    "Unweighted UniFrac": studies.unweighted_unifrac,
+    "Weighted UniFrac": studies.weighted_unifrac,
+    "Aitchison": studies.aitchison,
 }
 
 

@@ -1,6 +1,7 @@
 """Large tables of the kinds that studies have, made from seeded models."""
 
 import numpy as np
+from scipy.spatial.distance import pdist, squareform
 
 _ROWS = 1000
 
@@ -41,13 +42,46 @@ def bray_curtis(n, seed=0, **model):
 def jaccard(n, seed=0, **model):
     model = {"taxa": 1500, "clusters": 12, "gradients": 2, "scatter": 1.5} | model
     X = _levels(_counts(n, np.random.default_rng(seed), **model).clip(max=1))
-    sums = X.sum(axis=1, dtype=float)
+    return _unshared(X, np.ones(X.shape[1], dtype=np.float32))
+
+
+def _unshared(X, lengths):
+    """Of the columns that either of two rows has, the share that only one has. Whole lengths keep the sums exact."""
+    sums = (X @ lengths).astype(float)
 
     def rows_of(rows):
-        shared = X[rows] @ X.T
+        shared = X[rows] * lengths @ X.T
         return 1 - shared / (sums[rows, None] + sums - shared)
 
-    return _in_blocks(n, rows_of)
+    return _in_blocks(len(X), rows_of)
+
+
+def _on_a_tree(counts, rng):
+    """The counts below each branch of a random tree, and the lengths of the branches."""
+    tops, branches = list(counts.T), []
+    while len(tops) > 1:
+        joined = [tops.pop(rng.integers(len(tops))) for _ in range(2)]
+        branches += joined
+        tops.append(sum(joined))
+    return np.column_stack(branches), np.ceil(rng.exponential(20, len(branches)))
+
+
+def unweighted_unifrac(n, seed=21):
+    rng = np.random.default_rng(seed)
+    below, lengths = _on_a_tree(_counts(n, rng, taxa=1000, clusters=5, gradients=3, scatter=1.0), rng)
+    return _unshared((below > 0).astype(np.float32), lengths.astype(np.float32))
+
+
+def weighted_unifrac(n, seed=22):
+    rng = np.random.default_rng(seed)
+    counts = _counts(n, rng, taxa=150, clusters=8, gradients=2, scatter=0.7)
+    below, lengths = _on_a_tree(counts, rng)
+    return squareform(pdist(below / counts.sum(axis=1, keepdims=True) * lengths, "cityblock"))
+
+
+def aitchison(n, seed=23):
+    logs = np.log1p(_counts(n, np.random.default_rng(seed), taxa=250, clusters=4, gradients=3, scatter=1.0))
+    return squareform(pdist(logs - logs.mean(axis=1, keepdims=True)))
 
 
 def genotypes(n, seed=0, *, markers=2000, populations=5):

@@ -61,3 +61,25 @@ cases:
     points: [[1, 0], [0, 2], [-3, 1]]
     other: [[1, 10^-depth], [-2 * 10^-depth, 2], [-3, 1]]
     sweep: {depth: [3, 6, 9]}
+
+  - id: shortcuts/checkerboard
+    shows: A matrix with zeros beside its diagonal need not be diagonal.
+    operation: eigen
+    matrix: [[4, 0, -2, 0, 1], [0, 3, 0, 1, 0], [-2, 0, 1, 0, 3], [0, 1, 0, -1, 0], [1, 0, 3, 0, 2]]
+
+  - id: shortcuts/one-entry
+    shows: A test for a diagonal or a banded matrix must look at every entry, of either sign.
+    operation: eigen
+    matrix: [[5, 0, 0, corner], [0, 3, middle, 0], [0, middle, 2, 0], [corner, 0, 0, -1]]
+    sweep: {corner: [-2, 0, 2], middle: [-1, 0, 1]}
+
+  - id: shortcuts/nearly-tridiagonal
+    shows: One entry outside the band counts, and so do the signs within it.
+    operation: eigen
+    matrix: [[2, -1, 0, 0, far], [-1, 3, 2, near, 0], [0, 2, 1, -3, 0], [0, near, -3, 4, 1], [far, 0, 0, 1, 5]]
+    sweep: {far: [0, 1], near: [0, -1]}
+
+  - id: shortcuts/arrow
+    shows: Only the last row and column are full.
+    operation: eigen
+    matrix: [[1, 0, 0, 0, 2], [0, 2, 0, 0, -1], [0, 0, 2, 0, 3], [0, 0, 0, 4, 0], [2, -1, 3, 0, 5]]

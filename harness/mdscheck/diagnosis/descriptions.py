@@ -9,7 +9,7 @@ from functools import cache
 
 from mdscheck.diagnosis import relations
 from mdscheck.diagnosis.probing import Prober
-from mdscheck.diagnosis.regions import Region, Survey, parted
+from mdscheck.diagnosis.regions import WELL_SUPPORTED, Region, Survey, parted
 from mdscheck.diagnosis.search import Cause, Diagnosis, grouped, recogniser, unexplained
 from mdscheck.diagnosis.shrinking import clearest, shrunk
 from mdscheck.diagnosis.symptoms import Lab, Symptom
@@ -25,6 +25,13 @@ _STRAY = 0.2
 _LISTED_DEFECTS = 4
 _MOST_ERRORS = 3
 """If there are more error messages than this, they are taken to vary with the input."""
+_ENOUGH_FOR_A_FLAG = 10
+"""One flag that so many failing cases share needs no walk to test it."""
+_ROUNDS = 3
+"""A rule that gives way is fitted and tested again, so often at most."""
+_SURE_TRIES = 4
+"""So many rules that promise a failure are put to the test, one after another."""
+_NEARLY_COVERED = 0.75
 _DIRECT_METHODS = 10
 """A direct method gets this many times the time of an iterative one. It seldom needs it, and shrinks far better."""
 
@@ -158,7 +165,7 @@ class Describer:
             yield Description(cause=cause, symptoms=group, example=group[0], when=_defects(group))
             return
         if group[0].rule.level == "SHOULD":
-            region = self._survey(group).region()
+            region = self._advisory_region(cause, group, named)
             among = len({symptom.whole for symptom in group}) + region.pass_
             yield Description(cause=cause, symptoms=group, example=clearest(group)[0], when=str(region), among=among)
             return
@@ -181,6 +188,25 @@ class Describer:
             variant = "".join(f"+{key}" for key in region.keys) if place else ""
             yield replace(self._finding(unexplained(part)[0][0], {region: part}, others, named), variant=variant)
 
+    def _advisory_region(self, cause: Cause, group: list[Symptom], named: Sequence[str]) -> Region:
+        """The rule for failures of a SHOULD. The target is asked only if the cases give none."""
+        region = self._survey(group).region()
+        if region.tells:
+            return region
+        # Some rules apply only to some calls, such as those without a start. That is no luck, however few fail.
+        failures, rule = [self._traits(symptom) for symptom in group], group[0].cited[0].rule.name
+        arguments, held, exempt = group[0].problem.signature.arguments, list(failures), list[Traits]()
+        for result in self._passes:
+            (held if any(check.rule == rule for check in result.checks) else exempt).append(self._measure(result.case))
+        given = [
+            {trait: one[trait] for trait in one if trait.kind == "flag" and trait.key in arguments} for one in held
+        ]
+        scope = Survey(given, exempt).region()
+        if scope.conditions:
+            return _by_the_cases(scope, failures, self._passing(group))
+        prober = self._prober(group, self._likeness(cause, group, region, (), named))
+        return replace(region, hinge=prober.hinge(group))
+
     def _parts(self, group: list[Symptom]) -> dict[Region, list[Symptom]]:
         """The failures under one rule or two, the larger part first."""
         survey = self._survey(group)
@@ -193,53 +219,78 @@ class Describer:
     ) -> Description:
         group = self._smallest_first(symptom for part in parts.values() for symptom in part)
 
-        seconds = self._seconds * (1 if isinstance(group[0].problem, StressProblem) else _DIRECT_METHODS)
-
         def prober(own: Region) -> Prober:
             beside = [other for other in (*others, *parts) if other is not own and other.conditions]
-            return Prober(self._lab, self._likeness(cause, group, own, beside, named), seconds)
+            return self._prober(group, self._likeness(cause, group, own, beside, named))
 
         probers = {region: prober(region) for region in parts}
         main, largest = next(iter(parts.items()))
         relation, holding = relations.commonest(largest) or (None, largest)
         starts = [one for one in clearest(largest)[: len(holding)] if relation and relation(one)] or holding
         example = shrunk(starts, probers[main], lambda symptom: not relation or bool(relation(symptom)))
-        probers[main].explore(example)
         passes = self._passing(group)
         regions = [
             one
             for region, part in parts.items()
-            for one in self._tested(part, passes, probers[region], may_part=len(parts) == 1)
+            for one in self._tested(
+                part, example if region is main else part[0], passes, probers[region], may_part=len(parts) == 1
+            )
         ]
         ruled = [region for region in regions if region.conditions] or regions
         inside = sum(any(region.holds(one) for region in ruled) for one in passes)
+        covered = sum(any(region.holds(self._traits(one)) for region in ruled) for one in group)
+        rest = "a few others" if covered >= _NEARLY_COVERED * len(group) else "others"
         return Description(
             cause=cause,
             symptoms=group,
             example=example,
-            when="; or ".join(dict.fromkeys(str(one) if one in ruled else "a few others" for one in regions)),
+            when="; or ".join(dict.fromkeys(str(one) if one in ruled else rest for one in regions)),
             among=len({symptom.whole for symptom in group}) + inside,
             how=relations.told(example, relation, holding),
         )
 
-    def _tested(self, part: list[Symptom], passes: list[Traits], prober: Prober, *, may_part: bool) -> list[Region]:
+    def _prober(self, group: Sequence[Symptom], alike: Callable[[Symptom], bool]) -> Prober:
+        seconds = self._seconds * (1 if isinstance(group[0].problem, StressProblem) else _DIRECT_METHODS)
+        return Prober(self._lab, alike, {ruling.rule for symptom in group for ruling in symptom.rulings}, seconds)
+
+    def _tested(
+        self, part: list[Symptom], example: Symptom, passes: list[Traits], prober: Prober, *, may_part: bool
+    ) -> list[Region]:
         """The rule for these failures, once the target has been asked about inputs that could refute or refine it.
 
-        If they ``may_part``, there can be two.
+        The ``example`` is the one that is quickest to ask about. If they ``may_part``, there can be two.
         """
         known = [(symptom, self._traits(symptom)) for symptom in part]
+        failures = [measured for _, measured in known]
 
         def survey() -> Survey:
-            return Survey([*(measured for _, measured in known), *prober.failures], passes + prober.passes, len(part))
+            return Survey(failures + prober.failures, passes, len(part), prober.passes)
 
+        unasked = survey().region()
+        if _is_beyond_doubt(unasked, len(part)) and unasked.pass_:
+            return [_by_the_cases(unasked, failures, passes)]
         prober.renew()
-        prober.explore(part[len(part) // 2])
-        explored = survey()
-        prober.sharpen(explored.region(), explored, known)
+        prober.explore(example)
+        if len(part) > 1 and not isinstance(example.problem, StressProblem):  # too slow on all but the example
+            prober.explore(part[len(part) // 2])
+        starts = [(example, self._traits(example)), *known]
+        for _ in range(_ROUNDS):
+            # No bound has to be confirmed yet, since that is what the questions are for.
+            explored = Survey(failures + prober.failures, passes + prober.passes, len(part))
+            prober.sharpen(explored.region(), explored, starts)
+            region = Survey(failures + prober.failures, passes + prober.passes, len(part)).region()
+            if _is_beyond_doubt(region, len(part)):
+                break
+            prober.wander([symptom for symptom, _ in starts], region)
+            if all(map(region.holds, prober.failures)) and region.conditions == survey().region().conditions:
+                break
         regions = survey().regions() if may_part else [survey().region()]
-        counted = [_by_the_cases(region, [measured for _, measured in known], passes) for region in regions]
+        counted = [_by_the_cases(region, failures, passes) for region in regions]
         # Where only new inputs fail, it is by another fault.
-        return [region for region in counted if region.fail] or counted
+        counted = [region for region in counted if region.fail] or counted
+        if any(region.tells for region in counted):
+            return counted
+        return _without_a_rule(counted[0], starts, survey, prober)
 
     def _likeness(
         self, cause: Cause, group: list[Symptom], own: Region, beside: Sequence[Region], named: Sequence[str]
@@ -265,6 +316,30 @@ class Describer:
             return not any(self._bears(other, symptom) for other in named if other != cause.id)
 
         return alike
+
+
+def _is_beyond_doubt(region: Region, cases: int) -> bool:
+    """Whether many cases share one flag, or else nearly all inputs fail."""
+    flags = all(condition.trait.kind == "flag" for condition in region.conditions)
+    return region.tells and cases >= _ENOUGH_FOR_A_FLAG and flags and len(region.conditions) <= 1
+
+
+def _without_a_rule(
+    whole: Region, known: Sequence[tuple[Symptom, Traits]], survey: Callable[[], Survey], prober: Prober
+) -> list[Region]:
+    """Where no rule covers all failures: one under which every input fails, or else what the failures hang on."""
+    for _ in range(_SURE_TRIES):
+        sure = survey().sure_region()
+        inside = [symptom for symptom, measured in known if sure and sure.holds(measured)]
+        if not sure or len(inside) < WELL_SUPPORTED // 2:
+            break
+        prober.renew()
+        prober.explore(inside[0])
+        prober.wander(inside, sure)
+        if not any(map(sure.holds, prober.passes)):
+            return [sure, whole]
+    prober.renew()
+    return [replace(whole, hinge=prober.hinge([symptom for symptom, _ in known]))]
 
 
 def _slug(complaint: str) -> str:

@@ -2,22 +2,23 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import cycle, islice
 
 import numpy as np
 
 from mdscheck.diagnosis.regions import Condition, Region, Survey
 from mdscheck.diagnosis.symptoms import Lab, Symptom, symptoms
 from mdscheck.diagnosis.traits import N, Traits, count_of, traits
+from mdscheck.diagnosis.variations import REAL, SLIGHT, counts, neighbours, scaled, subset
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.trial import Trial
-from mdscheck.operations.arrays import as_float, spaced
-from mdscheck.operations.gram.matrix import CHEAP_UP_TO
+from mdscheck.operations.arrays import spaced
 from mdscheck.operations.problem import AnyProblem
+from mdscheck.operations.rules import Rule
 from mdscheck.operations.rulings import failed
 from mdscheck.operations.stress.problem import StressProblem
-from mdsref.numbers import Array
 
 _SMALL = 64
 """Up to this n a call costs next to nothing, so all the neighbours of an input are tried."""
@@ -26,31 +27,10 @@ _HALVINGS = 12
 _CLOSE_ENOUGH = 0.01
 """The logarithm of the ratio within which a threshold on an amount is known: about 2%."""
 _COPIES = (2, 4)
-_OTHER_SCALES = (2.0**-60, 2.0**-20, 2.0**-6, 0.3, 3.0, 2.0**6, 2.0**20, 2.0**60)
-
-
-def subset(problem: AnyProblem, rows: Array) -> AnyProblem:
-    """The problem with these objects only. An object can be named more than once. Shares still sum to 1."""
-    some = problem.related("relabelled", rows, 0)[0]
-    lists = {name: A for name, A in problem.args.items() if isinstance(A, np.ndarray) and A.ndim == 1}
-    shares = [name for name, A in lists.items() if name not in problem.scalable and math.isclose(A.sum(), 1)]
-    return some.variant({name: some.args[name] / some.args[name].sum() for name in shares}) if shares else some
-
-
-def mapped(problem: AnyProblem, change: Callable[[Array], Array]) -> AnyProblem:
-    """The problem with every argument that has units changed by this function."""
-    given = {name: problem.args[name] for name in problem.scalable if problem.args.get(name) is not None}
-    return problem.variant({name: change(as_float(value)) for name, value in given.items()})
-
-
-def scaled(problem: AnyProblem, factor: float) -> AnyProblem:
-    """The problem in other units."""
-    return mapped(problem, lambda A: A * factor)
-
-
-def counts(problem: AnyProblem) -> dict[str, int]:
-    """The arguments that are whole numbers, such as k."""
-    return {name: value for name, value in problem.args.items() if isinstance(value, int)}
+_STEPS = 40
+"""How many inputs a walk tries."""
+_STARTS, _TRIES, _SLIGHT_TRIES = 4, 8, 3
+"""A walk starts from so many failures. To see whether one kind of change cures them, it is made so often."""
 
 
 def is_comparable(trial: Trial) -> bool:
@@ -65,14 +45,17 @@ class Prober:
     """Tries inputs for one finding for so many ``seconds``, and keeps the traits of those that fail so or pass.
 
     ``alike`` says whether a symptom is the finding's. An input that fails in another way counts as neither.
+    ``rules`` are those that the finding fails.
     """
 
     lab: Lab
     alike: Callable[[Symptom], bool]
+    rules: set[Rule]
     seconds: float
     failures: list[Traits] = field(default_factory=list)
     passes: list[Traits] = field(default_factory=list)
     _spent: float = 0.0
+    _rng: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
 
     def renew(self) -> None:
         """Allow as much time again."""
@@ -80,21 +63,23 @@ class Prober:
 
     def attempt(self, model: Plan, problem: AnyProblem) -> Symptom | None:
         """The finding's symptom, if it shows when ``problem`` takes the place of the first call in ``model``."""
-        session = self.lab.session
-        if session is None or problem.defect or problem.n > CHEAP_UP_TO or self._spent > self.seconds:
-            return None
-        plan = _replanned(model, problem)
-        if plan.exemption(session.hello):
+        if self._spent > self.seconds:
             return None
         began = time.perf_counter()
-        trial = Trial.of(plan, [session.ask(request) for request in plan.requests])
+        trial = self.lab.trial(model, problem)
         self._spent += time.perf_counter() - began
+        if trial is None:
+            return None
         found = next((one for one in symptoms(trial) if not one.fatal and self.alike(one)), None)
         if found:
             self.failures.append(traits(found.plan))
-        elif is_comparable(trial) and not failed(trial.rulings) and not _judged_leniently(model, problem):
-            self.passes.append(traits(plan))
+        elif is_comparable(trial) and not failed(trial.rulings) and self._could_fail(trial):
+            self.passes.append(traits(trial.plan))
         return found
+
+    def _could_fail(self, trial: Trial) -> bool:
+        """Some rules on stress need a best known map, which most changes lose. A pass without them says little."""
+        return not isinstance(trial.problem, StressProblem) or any(one.rule in self.rules for one in trial.rulings)
 
     def repeats(self, symptom: Symptom) -> bool:
         """Whether a failure comes again when its input is rebuilt. If not, other inputs can tell nothing."""
@@ -108,16 +93,50 @@ class Prober:
     def explore(self, symptom: Symptom) -> None:
         """Change one thing at a time in a failing input, so that a rule which fits the suite by luck is refuted."""
         if symptom.problem.n <= _SMALL and self.repeats(symptom):
-            for problem in _neighbours(symptom.problem):
+            for problem in neighbours(symptom.problem):
                 self.attempt(symptom.plan, problem)
             if symptom.plan.layout:
                 self.attempt(replace(symptom.plan, layout=None), symptom.problem)
+
+    def wander(self, failures: Sequence[Symptom], region: Region) -> None:
+        """Walk at random among failing inputs, away from what the known ones share by luck.
+
+        Most steps start from a failure that lies furthest out on one of the region's conditions.
+        """
+        reached = [(one, traits(one.plan)) for one in _starts(failures) if self.repeats(one)]
+        changes, rng = list(REAL.values()), self._rng
+        for condition in islice(cycle([None, *region.conditions]), _STEPS if reached else 0):
+            choice = reached
+            if condition:
+                edge = min(condition.margin(known) for _, known in reached)
+                choice = [pair for pair in reached if condition.margin(pair[1]) == edge]
+            last, _ = choice[rng.integers(len(choice))]
+            problem = last.problem
+            while problem is last.problem:
+                problem = changes[rng.integers(len(changes))](problem, rng)
+            if problem.n <= _SMALL and (found := self.attempt(last.plan, problem)):
+                reached.append((found, self.failures[-1]))
+
+    def hinge(self, failures: Sequence[Symptom]) -> str | None:
+        """What these failures hang on, in words: the mildest kind of change that cures one."""
+        starts = _starts(failures) or [one for one in failures[:1] if not one.fatal]
+        passes, failed_before = len(self.passes), len(self.failures)
+        for cure, change in (SLIGHT | REAL).items():
+            for symptom in islice(cycle(starts), _TRIES if cure in REAL else _SLIGHT_TRIES):
+                self.attempt(symptom.plan, change(symptom.problem, self._rng))
+                if len(self.passes) > passes:
+                    return f"depending on {cure}"
+        return (
+            "and every variation of them that was tried"
+            if len(self.failures) >= failed_before + _SLIGHT_TRIES
+            else None
+        )
 
     def sharpen(self, region: Region, survey: Survey, failures: Sequence[tuple[Symptom, Traits]]) -> None:
         """Close the gap at each threshold of a region, starting from the failure that lies nearest to it."""
         for condition in region.conditions:
             trait = condition.trait
-            symptom, known = min(failures, key=lambda one: (condition.side * one[1][trait], one[0].problem.n))
+            symptom, known = min(failures, key=lambda one: (abs(condition.margin(one[1])), one[0].problem.n))
             nearest = survey.nearest_pass(condition, region.conditions)
             if nearest is not None and _moved(symptom.problem, condition, 0, 0) and self.repeats(symptom):
                 self._bisect(symptom, condition, known[trait], nearest)
@@ -137,9 +156,10 @@ class Prober:
             good, bad = (good, middle) if fails else (middle, bad)
 
 
-def _judged_leniently(model: Plan, problem: AnyProblem) -> bool:
-    """A stress case knows its best map. With objects left out that is lost, and a pass then says little."""
-    return isinstance(problem, StressProblem) and problem.n != model.problems[0].n
+def _starts(failures: Sequence[Symptom]) -> list[Symptom]:
+    """A few small failures, which differ as much as their order by size makes them."""
+    small = [one for one in failures if one.problem.n <= _SMALL and not one.fatal]
+    return [small[place] for place in spaced(len(small), _STARTS)]
 
 
 def _moved(problem: AnyProblem, condition: Condition, start: float, goal: float) -> AnyProblem | None:
@@ -152,22 +172,3 @@ def _moved(problem: AnyProblem, condition: Condition, start: float, goal: float)
         return scaled(problem, math.pow(10, (goal - start) / trait.power))
     name = next((name for name in counts(problem) if count_of(name) == trait), None)
     return problem.variant({name: int(goal)}) if name else None
-
-
-def _neighbours(problem: AnyProblem) -> Iterator[AnyProblem]:
-    n = problem.n
-    yield from (scaled(problem, factor) for factor in _OTHER_SCALES)
-    yield subset(problem, np.arange(n)[::-1])
-    yield from (subset(problem, spaced(n, count)) for count in sorted({n - 1, n // 2} - {0, 1}))
-    for name, value in counts(problem).items():
-        yield from (problem.variant({name: other}) for other in (value - 1, value + 1))
-
-
-def _replanned(model: Plan, problem: AnyProblem) -> Plan:
-    dtype = None if problem.main.dtype == float else problem.main.dtype.name
-    plan = replace(model.only(problem), dtype=dtype)
-    if not (link := model.link):
-        return plan
-    link = replace(link, order=np.argsort(link.order[: problem.n])) if problem.n < len(link.order) else link
-    link = replace(link, order=np.arange(problem.n)[::-1]) if problem.n > len(link.order) else link
-    return replace(plan, problems=[problem, *problem.related(link.relation, link.order, link.shift)], link=link)

@@ -16,6 +16,8 @@ from mdsref.numbers import Array
 
 T = TypeVar("T")
 
+WELL_SUPPORTED = 24
+"""One condition that so many failing cases meet is unlikely to be luck."""
 _MOST_CONDITIONS = 3
 """A longer rule is no longer simple, and is likely to fit by luck."""
 _CASES_FOR_A_CONDITION = 4
@@ -35,6 +37,8 @@ _PLAINER = 0.02
 _NEARLY_ALL = 0.9
 _MOST = 0.75
 """Two rules must cover this share of the failures. The rest may be scattered."""
+_SURE = 0.25
+"""A rule that covers only a part of the failures must cover this share."""
 _MARGIN = 1e-9
 """Amounts whose logarithms are this close differ only by rounding."""
 
@@ -49,7 +53,11 @@ class Condition:
 
     def holds(self, traits: Traits) -> bool:
         """Whether an input with these traits meets it."""
-        return self.side * (traits.get(self.trait, math.nan) - self.bound) >= 0
+        return self.margin(traits) >= 0
+
+    def margin(self, traits: Traits) -> float:
+        """How far inside the bound an input lies; −∞ if the trait does not apply to it."""
+        return self.side * (traits[self.trait] - self.bound) if self.trait in traits else -math.inf
 
     def __str__(self) -> str:
         trait, above = self.trait, self.side > 0
@@ -69,12 +77,16 @@ def _amount(logarithm: float) -> str:
 
 @dataclass(frozen=True)
 class Region:
-    """The inputs that meet all the ``conditions``. Of those tried, so many ``fail`` and so many ``pass_``."""
+    """The inputs that meet all the ``conditions``. Of those tried, so many ``fail`` and so many ``pass_``.
+
+    Where no conditions were found, ``hinge`` says what variations of the failures have shown.
+    """
 
     conditions: tuple[Condition, ...]
     fail: int
     pass_: int
     score: float
+    hinge: str | None = None
 
     def holds(self, traits: Traits) -> bool:
         """Whether an input with these traits lies in it."""
@@ -86,6 +98,11 @@ class Region:
         return self.fail >= _NEARLY_ALL * (self.fail + self.pass_)
 
     @property
+    def tells(self) -> bool:
+        """Whether it says which inputs fail."""
+        return bool(self.conditions) or self.nearly_exact
+
+    @property
     def keys(self) -> list[str]:
         """What its conditions are about, without their thresholds."""
         return sorted({condition.trait.key for condition in self.conditions})
@@ -95,9 +112,11 @@ class Region:
         if not self.pass_:
             return rule or "every input tried"
         share = "most" if self.fail > self.pass_ else "some"
-        if not rule:
-            return "almost every input" if self.nearly_exact else f"{share} inputs, by no simple rule"
-        return f"{share} inputs with {rule}"
+        if rule:
+            return f"{share} inputs with {rule}"
+        if self.nearly_exact:
+            return "almost every input"
+        return f"{share} inputs, {self.hinge or 'by no simple rule'}"
 
     def _phrases(self) -> list[str]:
         def phrase(one: Condition) -> str:
@@ -111,13 +130,20 @@ class Survey:
     """The traits of inputs that fail and of inputs that pass, as two tables with a column for each trait.
 
     If most failures are variations of a few ``cases``, only those few count as support for a rule with exceptions.
+    ``near`` are further passes, which the target gave on variations of failures. They show which conditions matter.
     """
 
-    def __init__(self, failures: Sequence[Traits], passes: Sequence[Traits], cases: int | None = None) -> None:
-        self._cases = cases or len(failures)
+    def __init__(
+        self,
+        failures: Sequence[Traits],
+        passes: Sequence[Traits],
+        cases: int = 0,
+        near: Sequence[Traits] = (),
+    ) -> None:
+        self._cases, self._near = cases or len(failures), near
         self._traits = list(dict.fromkeys(trait for one in failures for trait in one))
         self._given = failures, passes
-        self._failures, self._passes = self._table(failures), self._table(passes)
+        self._failures, self._passes = self._table(failures), self._table([*passes, *near])
 
     def _table(self, rows: Sequence[Traits]) -> Array:
         cells = [[row.get(trait, math.nan) for trait in self._traits] for row in rows]
@@ -136,10 +162,40 @@ class Survey:
         """The same, or one rule for each of the `halves`."""
         (failures, passes), first = self._given, self.halves()
         return (
-            [Survey(half, passes, self._cases).region() for half in parted(failures, first)]
+            [Survey(half, passes, self._cases, self._near).region() for half in parted(failures, first)]
             if first
             else [self.region()]
         )
+
+    def sure_region(self) -> Region | None:
+        """The rule under which most of the failures lie, and no pass. It has no amounts, which would fit by luck."""
+        failing = {one: _bits(self._met(one, self._failures)) for one in self._splits()}
+        passing = {one: _bits(self._met(one)) for one in failing}
+        count, total = len(self._failures), len(self._passes)
+        least = max(_SURE * count, _CASES_FOR_A_CONDITION * _MOST_CONDITIONS)
+        found: list[Region] = []
+        beam: list[tuple[Condition, ...]] = [()]
+        for size in range(1, _MOST_CONDITIONS + 1):
+            tried = []
+            for conditions in ((*some, one) for some in beam for one in failing if one not in some):
+                fail = reduce(and_, (failing[one] for one in conditions)).bit_count()
+                pass_ = reduce(and_, (passing[one] for one in conditions)).bit_count()
+                if fail >= least:
+                    tried.append(Region(conditions, fail, pass_, _gain(fail, pass_, total)))
+            found += [replace(one, score=one.fail - size * _PRICE_SHARE * count) for one in tried if not one.pass_]
+            mixed = sorted((one for one in tried if one.pass_), key=lambda one: one.pass_ / one.fail**2)
+            beam = [one.conditions for one in mixed[:_SHORTLIST]]
+        return max(found, key=lambda one: one.score, default=None)
+
+    def _splits(self) -> Iterator[Condition]:
+        """Each flag either way, and each count above its few smallest values. A parity would be luck here."""
+        for trait, values in zip(self._traits, self._failures.T, strict=True):
+            if trait.kind == "flag" and trait.key != "parity":
+                yield Condition(trait, 1, 1)
+                if trait.otherwise:
+                    yield Condition(trait, -1, 0)
+            elif trait.kind == "count":
+                yield from (Condition(trait, 1, bound) for bound in np.unique(values)[:_SHORTLIST].tolist())
 
     def nearest_pass(self, condition: Condition, conditions: Sequence[Condition]) -> float | None:
         """The nearest value beyond a condition's bound, among the passes that meet the other ``conditions``."""
@@ -177,10 +233,10 @@ class Survey:
                     seen.add(cut.tobytes())
                     yield cut
 
-    def _met(self, condition: Condition) -> Array:
-        return np.asarray(
-            condition.side * (self._passes[:, self._traits.index(condition.trait)] - condition.bound) >= 0
-        )
+    def _met(self, condition: Condition, table: Array | None = None) -> Array:
+        """Which rows of this table meet a condition, or else which passes."""
+        values = (self._passes if table is None else table)[:, self._traits.index(condition.trait)]
+        return np.asarray(condition.side * (values - condition.bound) >= 0)
 
     def _price(self, failures: int) -> float:
         return max(_PRICE, _PRICE_SHARE * _gain(failures, 0, len(self._passes)))
@@ -198,9 +254,10 @@ class Survey:
     def _best(self, failures: Array) -> Region:
         count, total, price = len(failures), len(self._passes), self._price(len(failures))
         surcharges = dict(self._tightest(failures))
-        # A set of passes is the bits of an integer, which are quick to intersect and count.
-        members = {one: int.from_bytes(np.packbits(self._met(one)).tobytes()) for one in surcharges}
+        members = {one: _bits(self._met(one)) for one in surcharges}
         useful = [one for one in members if members[one].bit_count() < total]
+        support = min(count, self._cases)
+        few = support < _CASES_FOR_A_CONDITION
         chosen = sorted(useful, key=lambda one: members[one].bit_count())[:_SHORTLIST]
         shortlist = [
             (one, members[one], price * _DEARER[one.trait.kind] + surcharges[one]) for one in useful if one in chosen
@@ -208,21 +265,46 @@ class Survey:
         best = Region((), count, total, _gain(count, total, total))
         # Where nearly everything fails, the few passes are luck unless a rule leaves none of them.
         allowed = 0 if best.nearly_exact else total
-        support = min(count, self._cases)
-        if few := support < _CASES_FOR_A_CONDITION:
-            allowed = min(allowed, _EXCEPTIONS * support)
+        # Variations of a failure often pass, so only cases count as exceptions to what few failures share.
+        cases = _bits(np.arange(total) < total - len(self._near))
         for size in range(1, min(_MOST_CONDITIONS, support + 1) + 1):
             supported = size <= 1 + support // _CASES_FOR_A_CONDITION
             allowed = min(allowed, best.pass_ // 2) if supported else 0
             for some in combinations(shortlist, size):
                 conditions, sets, prices = zip(*some, strict=True)
-                passing = reduce(and_, sets).bit_count()
+                inside = reduce(and_, sets)
+                passing, exceptions = inside.bit_count(), (inside & cases).bit_count()
                 score = _gain(count, passing, total) - sum(prices)
                 # A bound that is read off a few failures always fits them.
-                lucky = few and passing > _EXCEPTIONS and any(one.trait.kind != "flag" for one in conditions)
-                if score > best.score and passing <= allowed and not lucky:
+                flags = all(one.trait.kind == "flag" for one in conditions)
+                lucky = few and exceptions > _EXCEPTIONS * (support if flags else 1)
+                if score > best.score and passing <= allowed and not lucky and self._confirmed(conditions, support):
                     best = Region(conditions, count, passing, score)
         return best
+
+    def _confirmed(self, conditions: Sequence[Condition], support: int) -> bool:
+        """Whether each condition that so many cases could meet by luck was seen to matter.
+
+        It was if some variation of a failure breaks that condition alone, and passes.
+        """
+
+        def is_doubtful(one: Condition) -> bool:
+            if one.trait.key == "parity":
+                return support < WELL_SUPPORTED
+            if one.trait.kind == "flag" and len(conditions) == 1:
+                return False
+            if not self._near:  # nothing could be asked, so more than one case has to do
+                return support == 1
+            further = 0 if one.trait.kind == "flag" else WELL_SUPPORTED * (len(conditions) - 1)
+            return support < max(_CASES_FOR_A_CONDITION * len(conditions), further)
+
+        broken = [[one for one in conditions if not one.holds(passing)] for passing in self._near]
+        return all([one] in broken for one in conditions if is_doubtful(one))
+
+
+def _bits(members: Array) -> int:
+    """A set as the bits of an integer, which are quick to intersect and count."""
+    return int.from_bytes(np.packbits(members).tobytes())
 
 
 def parted(items: Sequence[T], first: Sequence[bool]) -> list[list[T]]:

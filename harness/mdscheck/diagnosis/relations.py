@@ -53,6 +53,7 @@ def _only_reported(symptom: Symptom) -> str | None:
     return None
 
 
+@signs.once
 def _reported_stress(symptom: Symptom) -> str | None:
     answer = symptom.trial.answer
     if not answer or "stress" not in answer.values or symptom.rule not in (STRESS, WEIGHTS, MISSING):

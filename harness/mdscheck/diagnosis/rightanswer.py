@@ -1,5 +1,6 @@
 """One right answer to a problem, for descriptions and reproducers to quote. The judge vouches for it."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import get_args
@@ -12,6 +13,7 @@ from mdscheck.judging.trial import judge_reply
 from mdscheck.operations.gram.problem import GramProblem, MapProblem
 from mdscheck.operations.problem import AnyProblem
 from mdscheck.operations.stress.problem import StressProblem
+from mdscheck.operations.stress.reported import judge_stress
 from mdscheck.protocol.messages import Answer, Request
 from mdscheck.report import Reason
 from mdsref.numbers import Array
@@ -35,6 +37,8 @@ def right_answer(problem: AnyProblem) -> Answer | None:
 
 def right_values(problem: AnyProblem, answer: Answer, name: str) -> Array | None:
     """What the result of this name should be, beside the answer's other results; None if that is not found."""
+    if isinstance(problem, StressProblem) and name == "stress":
+        return _right_stress(problem, answer)
 
     def failures(values: dict[str, Array]) -> int:
         rulings = judge_reply(problem, Answer(values))
@@ -54,12 +58,27 @@ def _candidates(problem: AnyProblem, answer: Answer, name: str) -> Iterator[obje
             yield right.values[name]
     elif isinstance(problem, GramProblem):
         yield from _of_spectrum(problem, answer.values[name])
-    elif isinstance(problem, StressProblem):
-        D, Y, ties = np.nan_to_num(problem.main), answer.values["Y"], problem.conventions.ties
-        weights = problem.args.get("weights", 1 - np.eye(problem.n)) * ~np.isnan(problem.main)
-        for formula in get_args(Formula):
-            if (value := stress(D, Y, formula, ties=ties, weights=weights, digits=None)) is not None:
-                yield from (value, 100 * value)
+
+
+def _right_stress(problem: StressProblem, answer: Answer) -> Array | None:
+    """The stress of the answer's map, under the formula that the judge accepts. None if the reported one is right."""
+    if problem.misshapen(answer.values) or not np.isfinite(answer.values["Y"]).all():
+        return None
+    Y, declared = problem.scaled_map(answer), problem.conventions
+
+    def accepted(value: float) -> bool:
+        ruling = judge_stress(problem.truth, Y, value, declared, problem.precision)
+        return math.isfinite(value) and ruling.status != "fail"
+
+    D, missing = np.nan_to_num(problem.main), np.isnan(problem.main)
+    weights = problem.args.get("weights", 1 - np.eye(problem.n)) * ~missing
+    values = (
+        stress(D, answer.values["Y"], formula, ties=declared.ties, weights=weights, digits=None)
+        for formula in get_args(Formula)
+    )
+    candidates = (factor * float(value) for value in values if value is not None for factor in (1, 100))
+    right = None if accepted(answer.values["stress"].real.item()) else next(filter(accepted, candidates), None)
+    return None if right is None else np.asarray(right)
 
 
 def _of_spectrum(problem: MapProblem, given: Array) -> Iterator[object]:

@@ -5,13 +5,16 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import TypeVar
 
 import numpy as np
 
 from mdscheck.diagnosis.faults import FAULTS
+from mdscheck.diagnosis.faults.controls import afresh
 from mdscheck.diagnosis.faults.fault import Fault, call
 from mdscheck.diagnosis.symptoms import Lab, Symptom, aspect, symptoms
+from mdscheck.diagnosis.variations import jittered
 from mdscheck.errors import describe
 from mdscheck.judging.trial import Trial
 from mdscheck.operations.arrays import shifted
@@ -19,7 +22,7 @@ from mdscheck.operations.gram.matrix import CHEAP_UP_TO
 from mdscheck.operations.gram.rules import EIGENVALUES, FIT, GRAM, RANK, SPECTRUM, SUBSPACE
 from mdscheck.operations.rules import ACCURACY, ANSWERS
 from mdscheck.operations.rulings import failed
-from mdscheck.protocol.messages import Answer, Reply, Session
+from mdscheck.protocol.messages import Answer, Reply, Session, Unrecorded
 from mdsref.bounds import norm
 
 T = TypeVar("T")
@@ -30,6 +33,8 @@ _PASS_SAMPLE = 80
 """The same for passes, of which there are many more."""
 _RESTARTS = 4
 """A restart for every failure would take too long, so this many stand for all of their kind."""
+_RETRIES = 4
+"""On so many inputs, new or old, the target is asked again before a cause is named."""
 _SEARCHES = 12
 """How many failures of one kind may stay unexplained before the search for their cause is given up."""
 _LARGE = 130
@@ -42,6 +47,7 @@ _SAME_SIZE, _NO_SIZE = 1e-3, 1e-5
 """Maps have one size if they agree to the three digits that ratios have, or if both are next to nothing."""
 
 _SAME_MISS = "A model of this fault misses the same requirements by the same amounts."
+_ASKED_AGAIN = "Asked again after other calls, the target gets the same input right."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,11 +144,18 @@ def _sample(items: Sequence[T], most: int = _SAMPLE) -> list[T]:
     return list(items[::step])
 
 
+def _retried(explained: Sequence[Symptom]) -> list[Symptom]:
+    """Those failures that are worth asking about again."""
+    return _sample([one for one in explained if one.problem.n <= _LARGE and not one.fatal], _RETRIES)
+
+
 class _Search:
     """Takes the smallest failure, picks the fault that explains it and most others, and repeats."""
 
     def __init__(self, operation: str, passes: list[Trial], session: Session | None) -> None:
         self.faults = [fault for fault in FAULTS if fault.general or fault.operation == operation]
+        self._by_id = {fault.id: fault for fault in self.faults}
+        self._named: list[Fault] = []
         self.passes = passes
         self.lab, self.thorough = Lab(session), Lab(session, thorough=True)
         self._memo: dict[tuple[str, Symptom], str | None] = {}
@@ -162,31 +175,61 @@ class _Search:
                 continue
             fault, explained = best
             evidence = (fault.sign and fault.sign(first, self.thorough)) or self.evidence(fault, first)
-            cause = Cause(id=fault.id, title=fault.title, fix=_advice(fault, first), evidence=evidence or "")
-            found.append((cause, explained))
+            self._named.append(fault)
+            found.append((fault, evidence or _ASKED_AGAIN, explained))
             self.faults.remove(fault)
             done = set(explained)
             pending = [symptom for symptom in pending if symptom not in done]
-        return found + unexplained(left)
+        return [
+            (Cause(id=fault.id, title=fault.title, fix=_advice(fault, some[0], left), evidence=evidence), some)
+            for fault, evidence, some in found
+        ] + unexplained(left)
 
     def _explain(self, pending: list[Symptom], *, restart: bool) -> tuple[Fault, list[Symptom]] | None:
         """The best fault for the first symptom, with all that it explains. ``restart`` allows new processes."""
         first, sample = pending[0], [pending[0], *_sample([s for s in pending[1:] if s.problem.n <= _LARGE])]
         candidates = [fault for fault in self.faults if self.evidence(fault, first)]
         scored = [(self._support(fault, sample, len(pending)), fault) for fault in candidates]
+        alike = [symptom for symptom in pending if symptom.aspect is first.aspect]
+        history = self._by_id["history"]
         for score, fault in sorted(scored, key=lambda pair: -pair[0]):
             if not score:
                 break
             explained = [symptom for symptom in pending if self._accounts_for(fault, symptom)]
-            if fault.survives is None or fault.survives(explained, self.passes, self.lab):
+            if not fault.wanders and self._comes_and_goes(explained):
+                return history, alike if self._comes_and_goes(alike) else explained
+            own_test = fault.survives
+            if own_test(explained, self.passes, self.lab) if own_test else self._generalises(fault, explained):
                 return fault, explained
             self.faults.remove(fault)
-        history = next((fault for fault in self.faults if fault.id == "history"), None)
-        if restart and history and history.sign and not first.fatal:
-            alike = [symptom for symptom in pending if symptom.aspect is first.aspect]
-            if all(history.sign(symptom, self.thorough) for symptom in _sample(alike)[:_RESTARTS]):
-                return history, alike
-        return None
+        if not restart or history not in self.faults or first.fatal:
+            return None
+        return (history, alike) if all(afresh(one, self.thorough) for one in _sample(alike)[:_RESTARTS]) else None
+
+    def _comes_and_goes(self, explained: list[Symptom]) -> bool:
+        """Whether most of these failures go when the target is merely asked again. Their marks then mislead."""
+        tried = _retried(explained)
+        cured = sum(self.lab.cures(one, one.problem, one.plan.layout) for one in tried)
+        return self._by_id["history"] in self.faults and 2 * cured > len(tried)
+
+    def _generalises(self, fault: Fault, explained: list[Symptom]) -> bool:
+        """Whether a fault still explains the target once the inputs have lost their ties and symmetries.
+
+        On a regular simplex, or with two objects, many faults give the same answer.
+        """
+        rng, votes = np.random.default_rng(0), 0
+        for symptom in islice(cycle(_retried(explained)), _RETRIES):
+            trial = self.lab.trial(symptom.plan, jittered(symptom.problem, rng))
+            if trial is None or any(isinstance(reply, Unrecorded) for reply in trial.replies):
+                continue
+            again = next((one for one in symptoms(trial) if one.kind == symptom.kind), None)
+            if again and self._accounts_for(fault, again):
+                votes += 1
+            elif not fault.sign:
+                votes -= failed(self._model(fault, trial).rulings)
+            elif again and not any(self.evidence(other, again) for other in self._named):
+                votes -= 1
+        return votes >= 0
 
     def _accounts_for(self, fault: Fault, symptom: Symptom) -> bool:
         absorbed = (other for other in self.faults if other.id == fault.absorbs)
@@ -248,8 +291,13 @@ class _Search:
         )
 
 
-def _advice(fault: Fault, symptom: Symptom) -> str:
-    """A fault's fix, with the convention that would excuse it if the target can declare that and has not."""
+def _advice(fault: Fault, symptom: Symptom, unknown: Sequence[Symptom]) -> str:
+    """A fault's fix, with the convention that would excuse it if the target can declare that and has not.
+
+    Beside ``unknown`` failures of the same kind, the convention could hide a part of a larger bug.
+    """
+    if any(other.kind == symptom.kind for other in unknown):
+        return fault.fix
     declared, name = symptom.problem.conventions, fault.declarable
     if hasattr(declared, name) and getattr(declared, name) == getattr(type(declared)(), name):
         return f"{fault.fix} If it is meant, declare {name}."

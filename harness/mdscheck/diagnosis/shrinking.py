@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from mdscheck.diagnosis.probing import Prober, counts, mapped, scaled, subset
+from mdscheck.diagnosis.probing import Prober
 from mdscheck.diagnosis.symptoms import Symptom
+from mdscheck.diagnosis.variations import counts, mapped, scaled, subset
 from mdscheck.operations.arrays import spaced
 from mdscheck.operations.problem import AnyProblem
 
@@ -20,6 +21,8 @@ _KEPT_SHARE = 0.5
 """A smaller input must keep this share of an error that is not plain."""
 _NUDGES = (1, -2, 3)
 """A failure hangs on rounding if it goes away when the input is moved by these units in the last place."""
+_COSTLY = 64
+"""Past this n, one nudge has to do."""
 _FEW = 12
 """Up to this n, each object is dropped in turn. Above it, a few objects are repeated in place of many."""
 _MOST_DIGITS = 3
@@ -44,7 +47,8 @@ def shrunk(failures: Sequence[Symptom], prober: Prober, keeps: Callable[[Symptom
     ordered = clearest(failures)
 
     def is_steady(symptom: Symptom) -> bool:
-        return all(prober.attempt(symptom.plan, symptom.problem.nudged(ulps)) for ulps in _NUDGES)
+        nudges = _NUDGES if symptom.problem.n <= _COSTLY else _NUDGES[:1]
+        return all(prober.attempt(symptom.plan, symptom.problem.nudged(ulps)) for ulps in nudges)
 
     starts = [symptom for symptom in ordered[:_STARTS] if prober.repeats(symptom)]
     if not starts:

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.trial import Trial, judge_reply
 from mdscheck.operations import rules
+from mdscheck.operations.gram.matrix import CHEAP_UP_TO
 from mdscheck.operations.problem import AnyProblem
 from mdscheck.operations.rules import Rule
 from mdscheck.operations.rulings import Ruling
@@ -162,6 +163,15 @@ class Lab:
             return Unrecorded()
         return self.session.ask(Request(problem.signature, problem.args, layout))
 
+    def trial(self, model: Plan, problem: AnyProblem) -> Trial | None:
+        """The trial in which ``problem`` takes the place of the first call in ``model``; None if it cannot be made."""
+        if self.session is None or problem.defect or problem.n > CHEAP_UP_TO:
+            return None
+        plan = _replanned(model, problem)
+        if plan.exemption(self.session.hello):
+            return None
+        return Trial.of(plan, [self.session.ask(request) for request in plan.requests])
+
     def cures(self, symptom: Symptom, problem: AnyProblem, layout: str | None = None) -> bool:
         """Whether the symptom is gone on this other input. One call cannot show that of a failure between calls."""
         reply = self.ask(problem, layout) if len(symptom.plan.problems) == 1 else None
@@ -169,6 +179,16 @@ class Lab:
             return False
         aspects = (rules.ANSWERS, rules.EXTREME, rules.NEAR_SYMMETRIC, symptom.aspect)
         return not any(one.status == "fail" and aspect(one) in aspects for one in judge_reply(problem, reply))
+
+
+def _replanned(model: Plan, problem: AnyProblem) -> Plan:
+    dtype = None if problem.main.dtype == float else problem.main.dtype.name
+    plan = replace(model.only(problem), dtype=dtype)
+    if not (link := model.link):
+        return plan
+    link = replace(link, order=np.argsort(link.order[: problem.n])) if problem.n < len(link.order) else link
+    link = replace(link, order=np.arange(problem.n)[::-1]) if problem.n > len(link.order) else link
+    return replace(plan, problems=[problem, *problem.related(link.relation, link.order, link.shift)], link=link)
 
 
 Sign = Callable[[Symptom, Lab], str | None]

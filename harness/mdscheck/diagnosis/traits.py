@@ -9,14 +9,18 @@ import numpy as np
 
 from mdscheck.judging.plan import Plan
 from mdscheck.operations.arrays import normalised
+from mdscheck.operations.gram.corrected import Corrected
 from mdscheck.operations.gram.problem import GramProblem, MapProblem
 from mdscheck.operations.place import Place
 from mdscheck.operations.problem import AnyProblem, SquareProblem
 from mdscheck.operations.rules import EXTREME, NEAR_SYMMETRIC, RANGE
 from mdscheck.operations.stress.problem import StressProblem
 from mdscheck.report import Freedom
+from mdsref.bounds import row_blocks
 from mdsref.numbers import Array
 
+_ALIKE = 1e-12
+"""Sums that agree to this share are equal but for rounding."""
 _SORTED_UP_TO = 130
 """Past this n, sorting a table to look for equal entries costs more than judging it."""
 
@@ -41,6 +45,11 @@ Traits = dict[Trait, float]
 
 N = Trait("n", "count", "n")
 _ODD = Trait("parity", "flag", "odd n", "even n")
+_MULTIPLES = {
+    size: Trait("parity", "flag", f"n a multiple of {size}", f"n not a multiple of {size}") for size in (4, 8, 16, 32)
+}
+"""Code that works in blocks goes wrong at their edges."""
+_RESCALED = Trait("scale", "amount", "largest entry after rescaling", power=1)
 _SIZE = Trait("scale", "amount", "largest entry", power=1)
 _INTEGER = Trait("type", "flag", "an integer type")
 _SINGLE = Trait("type", "flag", "the type float32")
@@ -48,6 +57,9 @@ _ZEROS = Trait("zeros", "flag", "only zeros", "a nonzero entry")
 _COINCIDENT = Trait("zeros", "flag", "a zero off the diagonal", "no zero off the diagonal")
 _DIAGONAL = Trait("zeros", "flag", "only zeros off the diagonal")
 _EQUAL = Trait("ties", "flag", "tied entries", "no tied entries")
+_ALL_EQUAL = Trait("ties", "flag", "all dissimilarities equal", "unequal dissimilarities")
+_ON_SPHERE = Trait("ties", "flag", "all objects equally far from the centroid", "unequal distances from the centroid")
+_CURVED = Trait("negative", "flag", "a table that is not Euclidean", "a Euclidean table")
 _REMOTE = Trait("outlier", "amount", "largest entry / median entry")
 _REPEATED = Trait("ties", "flag", "a repeated point", "no repeated point")
 _COLUMNS = Trait("columns", "count", "columns")
@@ -55,6 +67,7 @@ _WIDE = Trait("columns", "flag", "more columns than rows", "no more columns than
 _CONSTANT = Trait("constant", "flag", "a constant column", "no constant column")
 _OFFSET = Trait("offset", "amount", "largest entry / spread")
 _MIRRORED = Trait("mirror", "flag", "maps of opposite handedness", "maps of the same handedness")
+_FLAT = Trait("rank", "flag", "BᵀA singular, as for flat points", "BᵀA of full rank")
 _WEIGHTLESS = Trait("weights", "flag", "a weight of 0")
 _START_SIZE = Trait("init", "amount", "largest entry of init / largest entry")
 _CROWDED_START = Trait("init", "flag", "a repeated point in init")
@@ -116,26 +129,39 @@ def _measured(plan: Plan) -> Iterator[tuple[Trait, float]]:
         yield from _of_spectrum(problem)
     yield _SIZE, np.log10(largest)
     if isinstance(problem, SquareProblem):
-        yield from _of_table(main)
+        yield from _of_table(main, largest)
     elif main.ndim == 2:
         yield from _of_points(main.astype(float), largest)
     if isinstance(problem, StressProblem):
         yield from _of_stress(problem, largest)
     yield from _of_lists(problem)
     yield from _of_two_maps(problem)
+    if isinstance(problem, Corrected):
+        yield from _of_correction(problem)
+    if plan.link and plan.link.relation == "rescaled":
+        yield _RESCALED, np.log10(largest) + plan.link.shift * math.log10(2)
     yield _ODD, problem.n % 2
+    yield from ((trait, problem.n % size == 0) for size, trait in _MULTIPLES.items())
 
 
-def _of_table(D: Array) -> Iterator[tuple[Trait, float]]:
+def _of_table(D: Array, largest: float) -> Iterator[tuple[Trait, float]]:
     n = len(D)
     apart = int(np.count_nonzero(D) - np.count_nonzero(D.diagonal()))
     yield _COINCIDENT, apart < n * (n - 1)
     yield _DIAGONAL, not apart
+    sums = np.concatenate([np.square(D[rows] / np.float64(largest)).sum(axis=1) for rows in row_blocks(n)])
+    yield _ALL_EQUAL, sums.min() >= (1 - _ALIKE) * (n - 1)
+    yield _ON_SPHERE, sums.min() >= (1 - _ALIKE) * sums.max()
     if n <= _SORTED_UP_TO:
         ordered = np.sort(D[D > 0])
         yield _EQUAL, len(np.unique(D)) - len(np.unique(D.diagonal())) < n * (n - 1) // 2
         if ordered.size:
             yield _REMOTE, np.log10(float(ordered[-1]) / float(ordered[len(ordered) // 2]))
+
+
+def _of_correction(problem: Corrected) -> Iterator[tuple[Trait, float]]:
+    yield _CURVED, problem.constant > 0
+    yield Trait("scale", "amount", "the least constant", power=problem.power), np.log10(problem.constant)
 
 
 def _of_stress(problem: StressProblem, largest: float) -> Iterator[tuple[Trait, float]]:
@@ -161,7 +187,9 @@ def _of_two_maps(problem: AnyProblem) -> Iterator[tuple[Trait, float]]:
         and [A.shape for A in maps] == [problem.main.shape] * 2
         and maps[0].ndim == 2
     ):
-        yield _MIRRORED, np.linalg.det(normalised(maps[0]).T @ normalised(maps[1])) < 0
+        product = normalised(maps[0]).T @ normalised(maps[1])
+        yield _MIRRORED, np.linalg.det(product) < 0
+        yield _FLAT, np.linalg.matrix_rank(product) < len(product)
 
 
 def _of_lists(problem: AnyProblem) -> Iterator[tuple[Trait, float]]:

@@ -205,8 +205,8 @@ FAULTS = [
     Fault(
         id="general-solver",
         operation="classical",
-        title="a general eigensolver gives skewed or complex axes",
-        fix="Make B exactly symmetric, and use a solver for symmetric matrices.",
+        title="tied axes are not at right angles, or the answer is complex",
+        fix="A solver for general matrices does this. Make B exactly symmetric, and use one for symmetric matrices.",
         model=partial(mds, solve=_general),
         sign=signs.skewed,
         general=True,
@@ -215,8 +215,8 @@ FAULTS = [
     Fault(
         id="lost-ties",
         operation="classical",
-        title="a partial eigensolver loses tied eigenpairs",
-        fix="Check how many pairs came back, and fall back to the full decomposition.",
+        title="tied eigenpairs are lost",
+        fix="A partial solver can do this. Count the pairs that come back, and fall back to the full decomposition.",
         model=partial(mds, solve=_one_of_each),
         sign=signs.lost_ties,
         general=True,
@@ -243,7 +243,7 @@ FAULTS = [
     Fault(
         id="single-precision",
         operation="classical",
-        title="the work is done in single precision",
+        title="the work or its result is held in single precision",
         fix="Compute in doubles.",
         declarable="precision",
         model=_single,
@@ -447,8 +447,8 @@ FAULTS = [
     Fault(
         id="stopped-early",
         operation="classical",
-        title="an iterative eigensolver stops before it has converged",
-        fix="Iterate until the residual is at rounding level.",
+        title="the axes are only approximate eigenvectors",
+        fix="If the solver iterates or samples, go on until the residual is at rounding level.",
         declarable="tolerance",
         model=partial(mds, solve=_power_steps),
         sign=signs.stopped_early,

@@ -10,8 +10,8 @@ import numpy as np
 from msgspec import structs
 
 from mdscheck.cases.expressions import binary_exponent
-from mdscheck.diagnosis.probing import scaled
 from mdscheck.diagnosis.symptoms import Lab, Symptom
+from mdscheck.diagnosis.variations import scaled
 from mdscheck.judging.trial import Trial, judge_reply
 from mdscheck.operations.arrays import as_float, columns
 from mdscheck.operations.gram.problem import GramProblem, MapProblem
@@ -125,7 +125,7 @@ def _way_out(symptom: Symptom, lab: Lab) -> int:
     if more_axes_when_large(symptom, lab):
         return 1
     if isinstance(problem, StressProblem):
-        # Its judge leaves room for rounding, and knows a best map only under powers of two.
+        # Its judge leaves room for rounding.
         return 1 if problem.magnitude < 0 else -1
     for shift in (size - problem.magnitude for size in _OTHER_UNITS):
         if shift and all(lab.cures(symptom, scaled(problem, 2.0**shift * odd)) for odd in _ODD_FACTORS):

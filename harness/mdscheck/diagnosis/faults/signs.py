@@ -46,7 +46,7 @@ _SINGLE_SLACK = 2.0**-10
 """Three digits: what single precision leaves on the suite's hardest tables."""
 
 
-def _once(function: Callable[[Symptom], T]) -> Callable[[Symptom], T]:
+def once(function: Callable[[Symptom], T]) -> Callable[[Symptom], T]:
     """For what many signs ask of one symptom. The memory is weak, so that it holds on to no Gram matrix."""
     known: WeakKeyDictionary[Symptom, T] = WeakKeyDictionary()
 
@@ -73,7 +73,7 @@ def is_right(problem: MapProblem, Y: Doubles, k: int | None = None, slack: float
     return bool(np.isfinite(Y).all()) and not failed(asked.judge(Answer({"Y": Y})))
 
 
-@_once
+@once
 def wrong_map(symptom: Symptom) -> tuple[MapProblem, Doubles] | None:
     """The same, if the map is real, finite and wrong."""
     found = given_map(symptom)
@@ -87,7 +87,8 @@ def nan_for_zero(symptom: Symptom, lab: Lab) -> str | None:
     if not found or found[1].dtype.kind == "c":
         return None
     problem, Y = found
-    if np.isnan(Y).any() and (~np.isnan(Y)).any() and is_right(problem, np.where(np.isnan(Y), 0, Y)):
+    lost = np.isnan(Y).all(axis=0)
+    if lost.any() and not lost.all() and is_right(problem, np.where(lost, 0, Y)):
         return "NaN stands only in columns whose eigenvalue is not positive. With zeros there the map is right."
     return None
 
@@ -120,7 +121,7 @@ def unit_columns(symptom: Symptom, lab: Lab) -> str | None:
     return None
 
 
-@_once
+@once
 def stretch(symptom: Symptom) -> float | None:
     """The factor by which the map is too large, if that is all that is wrong with it."""
     if not (found := wrong_map(symptom)) or not found[1].any():
@@ -234,7 +235,10 @@ def skewed(symptom: Symptom, lab: Lab) -> str | None:
     """The answer is complex, or its axes are eigenvectors that are not at right angles."""
     answer = symptom.trial.answer
     if answer and symptom.aspect is rules.ANSWERS and any(value.dtype.kind == "c" for value in answer.values.values()):
-        return "The answer holds complex numbers, which a solver for symmetric matrices never gives."
+        Y = columns(answer.values["Y"])
+        # A column with no real part is the root of a negative eigenvalue, whatever the solver.
+        rooted = Y.imag.any() and not (Y.imag.any(axis=0) & Y.real.any(axis=0)).any()
+        return None if rooted else "The answer holds complex numbers, which a symmetric solver never gives."
     if not (found := wrong_map(symptom)):
         return None
     problem = found[0]
@@ -253,7 +257,8 @@ def skewed(symptom: Symptom, lab: Lab) -> str | None:
     ):
         return None
     cosine = abs(Y.T @ Y / np.sqrt(np.outer(squares, squares)) - np.eye(len(squares))).max()
-    if cosine > problem.precision.limit * problem.precision.eps:
+    # Two columns that are one vector were copied, and not found by any solver.
+    if problem.precision.limit * problem.precision.eps < cosine < 1 - _EQUAL:
         return f"Each column is an eigenvector of the right length, but two meet at a cosine of {cosine:.2g}, not 0."
     return None
 

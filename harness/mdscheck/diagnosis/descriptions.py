@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from mdscheck.diagnosis import relations
+from mdscheck.diagnosis.bounding import Bounder, by_the_cases, independence
 from mdscheck.diagnosis.probing import Prober
-from mdscheck.diagnosis.regions import WELL_SUPPORTED, Region, Survey, parted
+from mdscheck.diagnosis.regions import Region
 from mdscheck.diagnosis.search import Cause, Diagnosis, grouped, recogniser, unexplained
 from mdscheck.diagnosis.shrinking import clearest, shrunk
+from mdscheck.diagnosis.survey import Survey, Tried, parted
 from mdscheck.diagnosis.symptoms import Lab, Symptom
 from mdscheck.diagnosis.traits import Traits, traits
 from mdscheck.operations.rules import INPUT_UNTOUCHED
@@ -25,13 +27,8 @@ _STRAY = 0.2
 _LISTED_DEFECTS = 4
 _MOST_ERRORS = 3
 """If there are more error messages than this, they are taken to vary with the input."""
-_ENOUGH_FOR_A_FLAG = 10
-"""One flag that so many failing cases share needs no walk to test it."""
-_ROUNDS = 3
-"""A rule that gives way is fitted and tested again, so often at most."""
-_SURE_TRIES = 4
-"""So many rules that promise a failure are put to the test, one after another."""
 _NEARLY_COVERED = 0.75
+"""Beside rules that cover this share of the failures, the others are a few."""
 _DIRECT_METHODS = 10
 """A direct method gets this many times the time of an iterative one. It seldom needs it, and shrinks far better."""
 
@@ -99,8 +96,11 @@ class Describer:
         clear = (one for one in self._passes if not any(check.rule in failed for check in one.failures()))
         return [self._measure(result.case) for result in clear]
 
+    def _tried(self, group: Sequence[Symptom]) -> Tried:
+        return Tried([self._traits(symptom) for symptom in group], self._passing(group))
+
     def _survey(self, group: Sequence[Symptom]) -> Survey:
-        return Survey([self._traits(symptom) for symptom in group], self._passing(group))
+        return Survey(self._tried(group), weight=independence(group))
 
     def _without_strays(self, diagnosis: Diagnosis) -> Diagnosis:
         """Take from each cause the few failures of another kind, if more of that kind are unexplained."""
@@ -139,7 +139,7 @@ class Describer:
 
     def _on_similar_input(self, explained: list[Symptom], similar: list[Symptom]) -> bool:
         own = self._survey(explained).region()
-        if sum(own.holds(self._traits(symptom)) for symptom in similar) > len(explained):
+        if own.fail < own.pass_ or sum(own.holds(self._traits(symptom)) for symptom in similar) > len(explained):
             return True
         theirs = self._survey(similar).region()
         inside = sum(theirs.holds(self._traits(symptom)) for symptom in explained)
@@ -194,16 +194,16 @@ class Describer:
         if region.tells:
             return region
         # Some rules apply only to some calls, such as those without a start. That is no luck, however few fail.
-        failures, rule = [self._traits(symptom) for symptom in group], group[0].cited[0].rule.name
-        arguments, held, exempt = group[0].problem.signature.arguments, list(failures), list[Traits]()
+        rule, arguments = group[0].cited[0].rule.name, group[0].problem.signature.arguments
+        held, exempt = [self._traits(symptom) for symptom in group], list[Traits]()
         for result in self._passes:
             (held if any(check.rule == rule for check in result.checks) else exempt).append(self._measure(result.case))
         given = [
             {trait: one[trait] for trait in one if trait.kind == "flag" and trait.key in arguments} for one in held
         ]
-        scope = Survey(given, exempt).region()
+        scope = Survey(Tried(given, exempt)).region()
         if scope.conditions:
-            return _by_the_cases(scope, failures, self._passing(group))
+            return by_the_cases(scope, self._tried(group))
         prober = self._prober(group, self._likeness(cause, group, region, (), named))
         return replace(region, hinge=prober.hinge(group))
 
@@ -229,68 +229,23 @@ class Describer:
         starts = [one for one in clearest(largest)[: len(holding)] if relation and relation(one)] or holding
         example = shrunk(starts, probers[main], lambda symptom: not relation or bool(relation(symptom)))
         passes = self._passing(group)
-        regions = [
-            one
-            for region, part in parts.items()
-            for one in self._tested(
-                part, example if region is main else part[0], passes, probers[region], may_part=len(parts) == 1
-            )
-        ]
-        ruled = [region for region in regions if region.conditions] or regions
-        inside = sum(any(region.holds(one) for region in ruled) for one in passes)
-        covered = sum(any(region.holds(self._traits(one)) for region in ruled) for one in group)
-        rest = "a few others" if covered >= _NEARLY_COVERED * len(group) else "others"
+        regions = []
+        for region, part in parts.items():
+            bounder = Bounder([(symptom, self._traits(symptom)) for symptom in part], passes, probers[region])
+            regions += bounder.regions(example if region is main else part[0], may_part=len(parts) == 1)
+        when, passing = _worded(regions, Tried([self._traits(symptom) for symptom in group], passes))
         return Description(
             cause=cause,
             symptoms=group,
             example=example,
-            when="; or ".join(dict.fromkeys(str(one) if one in ruled else rest for one in regions)),
-            among=len({symptom.whole for symptom in group}) + inside,
+            when=when,
+            among=len({symptom.whole for symptom in group}) + passing,
             how=relations.told(example, relation, holding),
         )
 
     def _prober(self, group: Sequence[Symptom], alike: Callable[[Symptom], bool]) -> Prober:
         seconds = self._seconds * (1 if isinstance(group[0].problem, StressProblem) else _DIRECT_METHODS)
         return Prober(self._lab, alike, {ruling.rule for symptom in group for ruling in symptom.rulings}, seconds)
-
-    def _tested(
-        self, part: list[Symptom], example: Symptom, passes: list[Traits], prober: Prober, *, may_part: bool
-    ) -> list[Region]:
-        """The rule for these failures, once the target has been asked about inputs that could refute or refine it.
-
-        The ``example`` is the one that is quickest to ask about. If they ``may_part``, there can be two.
-        """
-        known = [(symptom, self._traits(symptom)) for symptom in part]
-        failures = [measured for _, measured in known]
-
-        def survey() -> Survey:
-            return Survey(failures + prober.failures, passes, len(part), prober.passes)
-
-        unasked = survey().region()
-        if _is_beyond_doubt(unasked, len(part)) and unasked.pass_:
-            return [_by_the_cases(unasked, failures, passes)]
-        prober.renew()
-        prober.explore(example)
-        if len(part) > 1 and not isinstance(example.problem, StressProblem):  # too slow on all but the example
-            prober.explore(part[len(part) // 2])
-        starts = [(example, self._traits(example)), *known]
-        for _ in range(_ROUNDS):
-            # No bound has to be confirmed yet, since that is what the questions are for.
-            explored = Survey(failures + prober.failures, passes + prober.passes, len(part))
-            prober.sharpen(explored.region(), explored, starts)
-            region = Survey(failures + prober.failures, passes + prober.passes, len(part)).region()
-            if _is_beyond_doubt(region, len(part)):
-                break
-            prober.wander([symptom for symptom, _ in starts], region)
-            if all(map(region.holds, prober.failures)) and region.conditions == survey().region().conditions:
-                break
-        regions = survey().regions() if may_part else [survey().region()]
-        counted = [_by_the_cases(region, failures, passes) for region in regions]
-        # Where only new inputs fail, it is by another fault.
-        counted = [region for region in counted if region.fail] or counted
-        if any(region.tells for region in counted):
-            return counted
-        return _without_a_rule(counted[0], starts, survey, prober)
 
     def _likeness(
         self, cause: Cause, group: list[Symptom], own: Region, beside: Sequence[Region], named: Sequence[str]
@@ -318,39 +273,24 @@ class Describer:
         return alike
 
 
-def _is_beyond_doubt(region: Region, cases: int) -> bool:
-    """Whether many cases share one flag, or else nearly all inputs fail."""
-    flags = all(condition.trait.kind == "flag" for condition in region.conditions)
-    return region.tells and cases >= _ENOUGH_FOR_A_FLAG and flags and len(region.conditions) <= 1
-
-
-def _without_a_rule(
-    whole: Region, known: Sequence[tuple[Symptom, Traits]], survey: Callable[[], Survey], prober: Prober
-) -> list[Region]:
-    """Where no rule covers all failures: one under which every input fails, or else what the failures hang on."""
-    for _ in range(_SURE_TRIES):
-        sure = survey().sure_region()
-        inside = [symptom for symptom, measured in known if sure and sure.holds(measured)]
-        if not sure or len(inside) < WELL_SUPPORTED // 2:
-            break
-        prober.renew()
-        prober.explore(inside[0])
-        prober.wander(inside, sure)
-        if not any(map(sure.holds, prober.passes)):
-            return [sure, whole]
-    prober.renew()
-    return [replace(whole, hinge=prober.hinge([symptom for symptom, _ in known]))]
+def _worded(regions: Sequence[Region], cases: Tried) -> tuple[str, int]:
+    """The regions in words, and the number of passing cases that the words cover, if they cover most failures."""
+    ruled = [region for region in regions if region.conditions] or regions[:1]
+    words = list(dict.fromkeys(map(str, ruled)))
+    failing, passing = (
+        sum(any(region.holds(one) for region in ruled) for one in side) for side in (cases.failures, cases.passes)
+    )
+    if failing < _NEARLY_COVERED * len(cases.failures):
+        hinges = [region.hinge for region in regions if region.hinge]
+        return "; or ".join([*words, ", ".join(["others", *hinges[:1]])]), 0
+    if len(ruled) < len(regions) and ruled[0].conditions:
+        words.append("a few others")
+    return "; or ".join(words), passing
 
 
 def _slug(complaint: str) -> str:
     """What tells one error from another in an id. It holds no text from the target."""
     return f"+{zlib.crc32(complaint.encode(errors='replace')):08x}"
-
-
-def _by_the_cases(region: Region, failures: Sequence[Traits], passes: Sequence[Traits]) -> Region:
-    """The region with the counts of cases alone, which a reader can check. An exception that was found stays one."""
-    passing = max(sum(map(region.holds, passes)), min(region.pass_, 1))
-    return replace(region, fail=sum(map(region.holds, failures)), pass_=passing)
 
 
 def _defects(group: Sequence[Symptom]) -> str:

@@ -8,10 +8,11 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from mdscheck.diagnosis.regions import Condition, Region, Survey
+from mdscheck.diagnosis.regions import Condition, Region
+from mdscheck.diagnosis.survey import Survey
 from mdscheck.diagnosis.symptoms import Lab, Symptom, symptoms
-from mdscheck.diagnosis.traits import N, Traits, count_of, traits
-from mdscheck.diagnosis.variations import REAL, SLIGHT, counts, neighbours, scaled, subset
+from mdscheck.diagnosis.traits import COLUMNS, N, Traits, count_of, traits
+from mdscheck.diagnosis.variations import CHANCE, REAL, SLIGHT, counts, narrowed, neighbours, scaled, subset
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.trial import Trial
 from mdscheck.operations.arrays import spaced
@@ -26,8 +27,10 @@ _HALVINGS = 12
 """Enough to find a size up to 4,096 exactly, or an amount within 2^±100 to a few percent."""
 _CLOSE_ENOUGH = 0.01
 """The logarithm of the ratio within which a threshold on an amount is known: about 2%."""
+_FAR = 6
+"""A bound on a size is first tried so many decades beyond the failure, where one that is luck gives way."""
 _COPIES = (2, 4)
-_STEPS = 40
+_STEPS = 60
 """How many inputs a walk tries."""
 _STARTS, _TRIES, _SLIGHT_TRIES = 4, 8, 3
 """A walk starts from so many failures. To see whether one kind of change cures them, it is made so often."""
@@ -114,7 +117,8 @@ class Prober:
             problem = last.problem
             while problem is last.problem:
                 problem = changes[rng.integers(len(changes))](problem, rng)
-            if problem.n <= _SMALL and (found := self.attempt(last.plan, problem)):
+            # A table of zeros fails for reasons of its own.
+            if problem.n <= _SMALL and problem.main.any() and (found := self.attempt(last.plan, problem)):
                 reached.append((found, self.failures[-1]))
 
     def hinge(self, failures: Sequence[Symptom]) -> str | None:
@@ -125,12 +129,11 @@ class Prober:
             for symptom in islice(cycle(starts), _TRIES if cure in REAL else _SLIGHT_TRIES):
                 self.attempt(symptom.plan, change(symptom.problem, self._rng))
                 if len(self.passes) > passes:
-                    return f"depending on {cure}"
-        return (
-            "and every variation of them that was tried"
-            if len(self.failures) >= failed_before + _SLIGHT_TRIES
-            else None
-        )
+                    # The change is the cure only if the input itself still fails.
+                    return f"depending on {cure if self.attempt(symptom.plan, symptom.problem) else CHANCE}"
+        if len(self.failures) < failed_before + _SLIGHT_TRIES:
+            return None
+        return "and every variation of them that was tried"
 
     def sharpen(self, region: Region, survey: Survey, failures: Sequence[tuple[Symptom, Traits]]) -> None:
         """Close the gap at each threshold of a region, starting from the failure that lies nearest to it."""
@@ -139,11 +142,21 @@ class Prober:
             symptom, known = min(failures, key=lambda one: (abs(condition.margin(one[1])), one[0].problem.n))
             nearest = survey.nearest_pass(condition, region.conditions)
             if nearest is not None and _moved(symptom.problem, condition, 0, 0) and self.repeats(symptom):
-                self._bisect(symptom, condition, known[trait], nearest)
+                far = known[trait] - condition.side * _FAR * trait.power
+                if not trait.power or not self._fails_at(symptom, condition, known[trait], far):
+                    self._bisect(symptom, condition, known[trait], nearest)
             elif trait is N and condition.side < 0 and symptom.problem.n <= _SMALL and self.repeats(symptom):
                 # Few failures are small by chance. If so, they fail too with each object repeated.
                 for copies in _COPIES:
                     self.attempt(symptom.plan, subset(symptom.problem, np.tile(np.arange(symptom.problem.n), copies)))
+
+    def overstep(self, region: Region, failures: Sequence[tuple[Symptom, Traits]]) -> None:
+        """Move several failures just past each bound on a count, since it was found on one shape alone."""
+        for condition in (one for one in region.conditions if one.trait.kind == "count"):
+            for place in spaced(len(failures), _STARTS):
+                symptom, known = failures[place]
+                if not symptom.fatal and condition.holds(known) and condition.bound - condition.side > 0:
+                    self._fails_at(symptom, condition, known[condition.trait], condition.bound - condition.side)
 
     def _bisect(self, symptom: Symptom, condition: Condition, start: float, good: float) -> None:
         whole, bad = condition.trait.kind == "count", start
@@ -151,9 +164,11 @@ class Prober:
             if abs(good - bad) <= (1 if whole else _CLOSE_ENOUGH):
                 return
             middle = (good + bad) // 2 if whole else (good + bad) / 2
-            problem = _moved(symptom.problem, condition, start, middle)
-            fails = problem and self.attempt(symptom.plan, problem)
-            good, bad = (good, middle) if fails else (middle, bad)
+            good, bad = (good, middle) if self._fails_at(symptom, condition, start, middle) else (middle, bad)
+
+    def _fails_at(self, symptom: Symptom, condition: Condition, start: float, goal: float) -> bool:
+        problem = _moved(symptom.problem, condition, start, goal)
+        return bool(problem and self.attempt(symptom.plan, problem))
 
 
 def _starts(failures: Sequence[Symptom]) -> list[Symptom]:
@@ -168,6 +183,8 @@ def _moved(problem: AnyProblem, condition: Condition, start: float, goal: float)
     if trait is N:
         # More objects can only be had by repeating some, which would change other traits too.
         return subset(problem, spaced(problem.n, int(goal) or problem.n)) if condition.side > 0 else None
+    if trait is COLUMNS:
+        return narrowed(problem, int(goal) or 1) if condition.side > 0 else None
     if trait.power:
         return scaled(problem, math.pow(10, (goal - start) / trait.power))
     name = next((name for name in counts(problem) if count_of(name) == trait), None)

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from mdscheck.diagnosis.literals import MAX_ENTRIES
 from mdscheck.diagnosis.probing import Prober
 from mdscheck.diagnosis.symptoms import Symptom
 from mdscheck.diagnosis.variations import counts, mapped, scaled, subset
 from mdscheck.operations.arrays import spaced
-from mdscheck.operations.problem import AnyProblem
+from mdscheck.operations.problem import AnyProblem, SquareProblem
 
 _ATTEMPTS = 24
 """The inputs that are tried in each stage."""
@@ -85,7 +86,8 @@ def _smaller_counts(problem: AnyProblem) -> Iterator[AnyProblem]:
 def _repeated_objects(problem: AnyProblem) -> Iterator[AnyProblem]:
     """Where the number of objects matters, a few of them over and over can be written in a few lines."""
     n = problem.n
-    if n > _FEW:
+    too_wide = not isinstance(problem, SquareProblem) and problem.main[:3].size > MAX_ENTRIES
+    if n > _FEW and not too_wide:
         yield from (subset(problem, np.resize(spaced(n, few), n)) for few in range(3, _FEW + 1))
         yield from (subset(problem, np.resize(np.arange(few), n)) for few in range(3, _FEW + 1))
 

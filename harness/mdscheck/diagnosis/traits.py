@@ -62,7 +62,7 @@ _ON_SPHERE = Trait("ties", "flag", "all objects equally far from the centroid", 
 _CURVED = Trait("negative", "flag", "a table that is not Euclidean", "a Euclidean table")
 _REMOTE = Trait("outlier", "amount", "largest entry / median entry")
 _REPEATED = Trait("ties", "flag", "a repeated point", "no repeated point")
-_COLUMNS = Trait("columns", "count", "columns")
+COLUMNS = Trait("columns", "count", "columns")
 _WIDE = Trait("columns", "flag", "more columns than rows", "no more columns than rows")
 _CONSTANT = Trait("constant", "flag", "a constant column", "no constant column")
 _OFFSET = Trait("offset", "amount", "largest entry / spread")
@@ -173,7 +173,7 @@ def _of_stress(problem: StressProblem, largest: float) -> Iterator[tuple[Trait, 
 
 
 def _of_points(X: Array, largest: float) -> Iterator[tuple[Trait, float]]:
-    yield _COLUMNS, X.shape[1]
+    yield COLUMNS, X.shape[1]
     yield _WIDE, X.shape[1] > len(X)
     yield _REPEATED, len({row.tobytes() for row in X}) < len(X)
     yield _CONSTANT, not np.ptp(X, axis=0).all()

@@ -74,28 +74,51 @@ def jittered(problem: AnyProblem, rng: np.random.Generator) -> AnyProblem:
     """The problem with its values moved a little. A table keeps its rank."""
     main = problem.main.astype(float)
     if isinstance(problem, TableProblem):
-        moved = _moved_points(main, rng)
+        moved = _remade(main, lambda axes: axes + (_factors(axes.shape, rng) - 1) / math.sqrt(len(axes)))
     elif isinstance(problem, SquareProblem):
         upper = np.triu(_factors(main.shape, rng))
         moved = main * (upper + np.triu(upper, 1).T)
     else:
         moved = main.mean(axis=0) + (main - main.mean(axis=0)) * _factors(main.shape, rng)
-    return problem.variant({problem.scalable[0]: moved.astype(as_float(problem.main).dtype)})
+    return _with_main(problem, moved)
 
 
 def _factors(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
     return 1 + _JITTER * rng.uniform(-1, 1, shape)
 
 
-def _moved_points(D: Array, rng: np.random.Generator) -> Array:
-    """The table of D's own points after each has moved a little. Axes of negative eigenvalues count against it."""
+def _remade(D: Array, change: Callable[[Array], Array]) -> Array:
+    """The table of D's own points after a change to their unit axes. Those of negative eigenvalues count against it."""
     shift = bounds.exponent(D)
-    values, vectors = np.linalg.eigh(bounds.gram(np.ldexp(D, -shift)))
+    values, vectors = np.linalg.eigh(bounds.gram(np.ldexp(D.astype(float), -shift)))
     axes = abs(values) > _NOISE * abs(values).max()
-    points = vectors[:, axes] + _JITTER / math.sqrt(len(D)) * rng.uniform(-1, 1, (len(D), axes.sum()))
-    squares = np.square(points[:, None] - points) @ values[axes]
-    upper = np.triu(np.sqrt(abs(squares)), 1)
+    points = change(vectors[:, axes])
+    upper = np.triu(np.sqrt(abs(np.square(points[:, None] - points) @ values[axes])), 1)
     return np.asarray(np.ldexp(upper + upper.T, shift))
+
+
+def _with_main(problem: AnyProblem, main: Array) -> AnyProblem:
+    return problem.variant({problem.scalable[0]: main.astype(as_float(problem.main).dtype)})
+
+
+def narrowed(problem: AnyProblem, columns: int) -> AnyProblem:
+    """A problem on points with only their first few columns."""
+    return problem.variant({name: problem.args[name][:, :columns] for name in _with_units(problem)})
+
+
+def _flattened(problem: AnyProblem, rng: np.random.Generator) -> AnyProblem:
+    if isinstance(problem, TableProblem):
+        share = rng.random()
+        return _with_main(problem, _remade(problem.main, lambda axes: axes * (rng.random(axes.shape[1]) < share)))
+    if isinstance(problem, SquareProblem) or problem.main.ndim < 2:
+        return problem
+    return narrowed(problem, 1 + int(rng.integers(problem.main.shape[1])))
+
+
+def _coarsened(problem: AnyProblem, rng: np.random.Generator) -> AnyProblem:
+    """The values on a grid of a few steps, which makes ties."""
+    step = 2.0 ** (problem.magnitude - int(rng.integers(4)))
+    return _with_main(problem, np.round(problem.main / step) * step)
 
 
 def _unchanged(problem: AnyProblem, rng: np.random.Generator) -> AnyProblem:
@@ -126,6 +149,13 @@ def _moved_away(problem: AnyProblem, rng: np.random.Generator) -> AnyProblem:
     return mapped(problem, lambda A: A + (np.ptp(A) * rng.normal(size=A.shape[1:])).astype(A.dtype))
 
 
+def _restarted(problem: AnyProblem, rng: np.random.Generator) -> AnyProblem:
+    if not isinstance(problem, StressProblem):
+        return problem
+    start = np.ldexp(rng.normal(size=(problem.n, problem.args["k"])), problem.magnitude)
+    return problem.variant({"init": start if problem.args["init"] is None else None})
+
+
 def _recounted(problem: AnyProblem, rng: np.random.Generator) -> AnyProblem:
     if not (given := counts(problem)):
         return problem
@@ -139,8 +169,9 @@ def _resized(problem: AnyProblem, rng: np.random.Generator) -> AnyProblem:
     return subset(problem, rows) if n <= problem.n else jittered(subset(problem, rows), rng)
 
 
+CHANCE = "chance or earlier calls"
 SLIGHT: dict[str, Variation] = {
-    "chance or earlier calls": _unchanged,
+    CHANCE: _unchanged,
     "rounding": _nudged,
     "the order of the objects": _shuffled,
 }
@@ -151,7 +182,10 @@ REAL: dict[str, Variation] = {
     "the size of one argument against another": _partly_rescaled,
     "where the origin is": _moved_away,
     "the exact values": jittered,
+    "whether a start is given": _restarted,
     "the number of objects": _resized,
     "k or another whole number": _recounted,
+    "the number of dimensions": _flattened,
+    "ties among the values": _coarsened,
 }
 """The same for changes that make another problem. The mildest come first."""

@@ -361,8 +361,8 @@ FAULTS = [
     ),
     *_both(
         id="stops-short",
-        title="the iteration stops well short of the minimum",
-        fix="Tighten the stopping rule, and allow all of max_iter.",
+        title="a run ends short of the minimum, and a second run from there goes on",
+        fix="Check that the stopping rule is tight, that all of max_iter is allowed, and that nothing is kept stale.",
         sign=_stops_short,
         survives=_keeps_a_minimum,
         metric=lambda D, k, init, max_iter: exemplary.metric(D, k, init, 1),

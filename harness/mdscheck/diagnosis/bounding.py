@@ -2,14 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mdscheck.diagnosis.probing import Prober
+from mdscheck.diagnosis.probing import SMALL, Prober
 from mdscheck.diagnosis.regions import Region
 from mdscheck.diagnosis.survey import Survey, Tried
 from mdscheck.diagnosis.symptoms import Symptom
 from mdscheck.diagnosis.traits import Traits, traits
+from mdscheck.diagnosis.variations import IN_OTHER_UNITS, SLIGHT
+from mdscheck.judging.trial import Trial
 from mdscheck.operations.stress.problem import StressProblem
 
 _ROUNDS = 3
@@ -27,10 +29,20 @@ def independence(failures: Sequence[Symptom]) -> float:
 
 
 class Bounder:
-    """Finds the rule for some ``failures``, which come smallest first, against the traits of the cases that pass."""
+    """Finds the rule for some ``failures``, which come smallest first, against the traits of the cases that pass.
 
-    def __init__(self, failures: Sequence[Measured], passes: Sequence[Traits], prober: Prober) -> None:
-        self._failures, self._prober = failures, prober
+    ``sample`` gives the target's trials on random inputs.
+    """
+
+    def __init__(
+        self,
+        failures: Sequence[Measured],
+        passes: Sequence[Traits],
+        prober: Prober,
+        sample: Callable[[], Sequence[Trial]],
+    ) -> None:
+        self._failures, self._prober, self._sample = failures, prober, sample
+        self._slow = isinstance(failures[0][0].problem, StressProblem)
         self._cases = Tried([measured for _, measured in failures], passes)
         self._weight = independence([symptom for symptom, _ in failures])
 
@@ -41,7 +53,7 @@ class Bounder:
     def regions(self, example: Symptom, *, may_part: bool) -> list[Region]:
         """One rule, or two if the failures ``may_part``. The ``example`` is the one that is quickest to ask about."""
         first = self._survey().region()
-        if self._is_beyond_doubt(first) and first.pass_:
+        if self._slow and self._is_beyond_doubt(first) and first.pass_:
             return [by_the_cases(first, self._cases)]
         starts = [(example, traits(example.plan)), *self._failures]
         self._attack(starts)
@@ -49,26 +61,47 @@ class Bounder:
         counted = [by_the_cases(region, self._cases) for region in regions]
         # Where only new inputs fail, it is by another fault.
         counted = [region for region in counted if region.fail] or counted
-        return counted if any(region.tells for region in counted) else self._without_a_rule(counted[0], starts)
+        if any(region.tells for region in counted):
+            return [self._qualified(region, starts) for region in counted]
+        if first.conditions and self._rests_on_flags(first):
+            # The walk has found failures outside, but it looks for them.
+            exceptions = first.pass_ + sum(map(first.holds, self._prober.passes))
+            return [self._qualified(by_the_cases(replace(first, pass_=exceptions), self._cases), starts), counted[0]]
+        return self._without_a_rule(counted[0], starts)
+
+    def _qualified(self, region: Region, starts: Sequence[Measured]) -> Region:
+        """A rule with exceptions, and what its failures hang on that no trait measures."""
+        inside = [symptom for symptom, measured in starts if region.holds(measured) and symptom.problem.n <= SMALL]
+        if self._slow or not region.conditions or not region.pass_ or not inside:
+            return region
+        # Other units would leave a region that bounds the size, and would turn integers into doubles.
+        fixed = any(one.trait.power or one.trait.key == "type" for one in region.conditions)
+        return replace(region, hinge=self._prober.cure(inside, SLIGHT if fixed else SLIGHT | IN_OTHER_UNITS))
 
     def _is_beyond_doubt(self, region: Region) -> bool:
         """Whether many cases share one flag, or else nearly all inputs fail."""
-        simple = len(region.conditions) <= 1 and all(one.trait.kind == "flag" for one in region.conditions)
-        return region.tells and simple and len(self._failures) >= _ENOUGH_FOR_A_FLAG
+        return region.tells and len(region.conditions) <= 1 and self._rests_on_flags(region)
+
+    def _rests_on_flags(self, region: Region) -> bool:
+        flags = all(condition.trait.kind == "flag" for condition in region.conditions)
+        return flags and len(self._failures) >= _ENOUGH_FOR_A_FLAG
 
     def _attack(self, starts: Sequence[Measured]) -> None:
         """Find the thresholds of the likeliest rule, and look for failures outside it."""
         prober, symptoms = self._prober, [symptom for symptom, _ in starts]
         prober.renew()
         prober.explore(symptoms[0])
-        if len(self._failures) > 1 and not isinstance(symptoms[0].problem, StressProblem):  # those are too slow
+        if len(self._failures) > 1 and not self._slow:
             prober.explore(symptoms[len(symptoms) // 2])
-        for _ in range(_ROUNDS):
+        for turn in range(_ROUNDS):
             survey = self._survey(trusting=True)
             prober.sharpen(survey.region(), survey, starts)
             region = self._survey(trusting=True).region()
             if self._is_beyond_doubt(region):
                 return
+            if not turn and not self._slow:
+                for trial in self._sample():
+                    prober.record(trial)
             prober.overstep(region, starts)
             prober.wander(symptoms, region)
             if all(map(region.holds, prober.failures)) and region.keys == self._survey().region().keys:

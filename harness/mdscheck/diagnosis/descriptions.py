@@ -5,17 +5,20 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 from mdscheck.diagnosis import relations
 from mdscheck.diagnosis.bounding import Bounder, by_the_cases, independence
 from mdscheck.diagnosis.probing import Prober
 from mdscheck.diagnosis.regions import Region
+from mdscheck.diagnosis.sampling import random_trials
 from mdscheck.diagnosis.search import Cause, Diagnosis, grouped, recogniser, unexplained
 from mdscheck.diagnosis.shrinking import clearest, shrunk
 from mdscheck.diagnosis.survey import Survey, Tried, parted
 from mdscheck.diagnosis.symptoms import Lab, Symptom
 from mdscheck.diagnosis.traits import Traits, traits
+from mdscheck.judging.trial import Trial
+from mdscheck.operations.problem import AnyProblem
 from mdscheck.operations.rules import INPUT_UNTOUCHED
 from mdscheck.operations.stress.problem import StressProblem
 from mdscheck.report import Reason, Result, smallness
@@ -62,6 +65,7 @@ class Describer:
         self._sizes = {result.case: smallness(result) for result in results}
         self._traits = cache(lambda symptom: traits(symptom.plan))
         self._regions: dict[Symptom, Region] = {}
+        self._sampled: list[Trial] = []
         self._bears = recogniser(results[0].operation)
         # A case that says nothing about a MUST, as one of extreme size, is no pass. A right answer is one,
         # even if the input was written to.
@@ -229,9 +233,9 @@ class Describer:
         starts = [one for one in clearest(largest)[: len(holding)] if relation and relation(one)] or holding
         example = shrunk(starts, probers[main], lambda symptom: not relation or bool(relation(symptom)))
         passes = self._passing(group)
-        regions = []
+        regions, sample = [], partial(self._sample, example.problem)
         for region, part in parts.items():
-            bounder = Bounder([(symptom, self._traits(symptom)) for symptom in part], passes, probers[region])
+            bounder = Bounder([(symptom, self._traits(symptom)) for symptom in part], passes, probers[region], sample)
             regions += bounder.regions(example if region is main else part[0], may_part=len(parts) == 1)
         when, passing = _worded(regions, Tried([self._traits(symptom) for symptom in group], passes))
         return Description(
@@ -242,6 +246,11 @@ class Describer:
             among=len({symptom.whole for symptom in group}) + passing,
             how=relations.told(example, relation, holding),
         )
+
+    def _sample(self, like: AnyProblem) -> list[Trial]:
+        """Trials on random inputs, which serve all the findings of the operation."""
+        self._sampled = self._sampled or list(random_trials(like, self._lab, self._seconds * _DIRECT_METHODS))
+        return self._sampled
 
     def _prober(self, group: Sequence[Symptom], alike: Callable[[Symptom], bool]) -> Prober:
         seconds = self._seconds * (1 if isinstance(group[0].problem, StressProblem) else _DIRECT_METHODS)

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 
@@ -12,7 +12,7 @@ from mdscheck.diagnosis.regions import Condition, Region
 from mdscheck.diagnosis.survey import Survey
 from mdscheck.diagnosis.symptoms import Lab, Symptom, symptoms
 from mdscheck.diagnosis.traits import COLUMNS, N, Traits, count_of, traits
-from mdscheck.diagnosis.variations import CHANCE, REAL, SLIGHT, counts, narrowed, neighbours, scaled, subset
+from mdscheck.diagnosis.variations import CHANCE, REAL, SLIGHT, Variation, counts, narrowed, neighbours, scaled, subset
 from mdscheck.judging.plan import Plan
 from mdscheck.judging.trial import Trial
 from mdscheck.operations.arrays import spaced
@@ -21,7 +21,7 @@ from mdscheck.operations.rules import Rule
 from mdscheck.operations.rulings import failed
 from mdscheck.operations.stress.problem import StressProblem
 
-_SMALL = 64
+SMALL = 64
 """Up to this n a call costs next to nothing, so all the neighbours of an input are tried."""
 _HALVINGS = 12
 """Enough to find a size up to 4,096 exactly, or an amount within 2^±100 to a few percent."""
@@ -71,8 +71,10 @@ class Prober:
         began = time.perf_counter()
         trial = self.lab.trial(model, problem)
         self._spent += time.perf_counter() - began
-        if trial is None:
-            return None
+        return self.record(trial) if trial else None
+
+    def record(self, trial: Trial) -> Symptom | None:
+        """The finding's symptom, if this trial shows it."""
         found = next((one for one in symptoms(trial) if not one.fatal and self.alike(one)), None)
         if found:
             self.failures.append(traits(found.plan))
@@ -95,7 +97,7 @@ class Prober:
 
     def explore(self, symptom: Symptom) -> None:
         """Change one thing at a time in a failing input, so that a rule which fits the suite by luck is refuted."""
-        if symptom.problem.n <= _SMALL and self.repeats(symptom):
+        if symptom.problem.n <= SMALL and self.repeats(symptom):
             for problem in neighbours(symptom.problem):
                 self.attempt(symptom.plan, problem)
             if symptom.plan.layout:
@@ -118,22 +120,27 @@ class Prober:
             while problem is last.problem:
                 problem = changes[rng.integers(len(changes))](problem, rng)
             # A table of zeros fails for reasons of its own.
-            if problem.n <= _SMALL and problem.main.any() and (found := self.attempt(last.plan, problem)):
+            if problem.n <= SMALL and problem.main.any() and (found := self.attempt(last.plan, problem)):
                 reached.append((found, self.failures[-1]))
 
     def hinge(self, failures: Sequence[Symptom]) -> str | None:
-        """What these failures hang on, in words: the mildest kind of change that cures one."""
+        """What these failures hang on, in words; or that no change cures them."""
+        before = len(self.failures)
+        if cure := self.cure(failures, SLIGHT | REAL):
+            return cure
+        return "and every variation of them that was tried" if len(self.failures) >= before + _SLIGHT_TRIES else None
+
+    def cure(self, failures: Sequence[Symptom], changes: Mapping[str, Variation]) -> str | None:
+        """The first of these kinds of change that cures one of the failures, in words."""
         starts = _starts(failures) or [one for one in failures[:1] if not one.fatal]
-        passes, failed_before = len(self.passes), len(self.failures)
-        for cure, change in (SLIGHT | REAL).items():
+        passes = len(self.passes)
+        for cure, change in changes.items():
             for symptom in islice(cycle(starts), _TRIES if cure in REAL else _SLIGHT_TRIES):
                 self.attempt(symptom.plan, change(symptom.problem, self._rng))
                 if len(self.passes) > passes:
                     # The change is the cure only if the input itself still fails.
                     return f"depending on {cure if self.attempt(symptom.plan, symptom.problem) else CHANCE}"
-        if len(self.failures) < failed_before + _SLIGHT_TRIES:
-            return None
-        return "and every variation of them that was tried"
+        return None
 
     def sharpen(self, region: Region, survey: Survey, failures: Sequence[tuple[Symptom, Traits]]) -> None:
         """Close the gap at each threshold of a region, starting from the failure that lies nearest to it."""
@@ -145,7 +152,7 @@ class Prober:
                 far = known[trait] - condition.side * _FAR * trait.power
                 if not trait.power or not self._fails_at(symptom, condition, known[trait], far):
                     self._bisect(symptom, condition, known[trait], nearest)
-            elif trait is N and condition.side < 0 and symptom.problem.n <= _SMALL and self.repeats(symptom):
+            elif trait is N and condition.side < 0 and symptom.problem.n <= SMALL and self.repeats(symptom):
                 # Few failures are small by chance. If so, they fail too with each object repeated.
                 for copies in _COPIES:
                     self.attempt(symptom.plan, subset(symptom.problem, np.tile(np.arange(symptom.problem.n), copies)))
@@ -173,7 +180,7 @@ class Prober:
 
 def _starts(failures: Sequence[Symptom]) -> list[Symptom]:
     """A few small failures, which differ as much as their order by size makes them."""
-    small = [one for one in failures if one.problem.n <= _SMALL and not one.fatal]
+    small = [one for one in failures if one.problem.n <= SMALL and not one.fatal]
     return [small[place] for place in spaced(len(small), _STARTS)]
 
 

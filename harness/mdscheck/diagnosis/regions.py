@@ -47,7 +47,7 @@ def _amount(logarithm: float) -> str:
 class Region:
     """The inputs that meet all the ``conditions``. Of those tried, so many ``fail`` and so many ``pass_``.
 
-    Where no conditions were found, ``hinge`` says what variations of the failures have shown.
+    Where some pass, ``hinge`` says what variations of the failures have shown.
     """
 
     conditions: tuple[Condition, ...]
@@ -81,7 +81,7 @@ class Region:
             return rule or "every input tried"
         share = "most" if self.fail > self.pass_ else "some"
         if rule:
-            return f"{share} inputs with {rule}"
+            return ", ".join(filter(None, [f"{share} inputs with {rule}", self.hinge]))
         if self.nearly_exact:
             return "almost every input"
         return f"{share} inputs, {self.hinge or 'by no simple rule'}"

@@ -215,7 +215,9 @@ class Survey:
             excluded = reduce(and_, (*sets[:place], *sets[place + 1 :]), every) & ~inside
             beyond = (excluded & self._passing_cases).bit_count()
             surprise = self._weight * _surprise(cases, exceptions, beyond)
-            surprise += _surprise(varied, inside.bit_count() - exceptions, excluded.bit_count() - beyond)
+            # No variation changes the parity of n alone.
+            if condition.trait.key != "parity":
+                surprise += _surprise(varied, inside.bit_count() - exceptions, excluded.bit_count() - beyond)
             # Faults strike at special inputs, so one rare flag needs little else to speak for it.
             special = len(conditions) == 1 and condition.trait.kind == "flag" and exceptions <= cases
             needed = _PRICE if special else _SURPRISE[condition.trait.kind]

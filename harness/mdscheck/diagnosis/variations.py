@@ -172,13 +172,13 @@ def _resized(problem: AnyProblem, rng: np.random.Generator) -> AnyProblem:
 CHANCE = "chance or earlier calls"
 SLIGHT: dict[str, Variation] = {
     CHANCE: _unchanged,
-    "rounding": _nudged,
+    "the last digits of the input": _nudged,
     "the order of the objects": _shuffled,
 }
 """Changes that leave the problem what it was, by what a failure hangs on if they cure it."""
 
-REAL: dict[str, Variation] = {
-    "the units": _rescaled,
+IN_OTHER_UNITS: dict[str, Variation] = {"the units": _rescaled}
+REAL: dict[str, Variation] = IN_OTHER_UNITS | {
     "the size of one argument against another": _partly_rescaled,
     "where the origin is": _moved_away,
     "the exact values": jittered,

@@ -20,7 +20,7 @@ from mdscheck.cases.format import VERSION
 from mdscheck.errors import MdscheckError
 from mdscheck.fuzzing.strategies import entries
 from mdscheck.judging.examiner import examining
-from mdscheck.judging.selection import parse_cases
+from mdscheck.judging.selection import drawn_case
 from mdscheck.operations import OPERATIONS
 from mdscheck.operations.drawing import Drawn
 from mdscheck.operations.rulings import failed
@@ -82,7 +82,7 @@ def explore(
         nonlocal tried, smallest
         if time.monotonic() > deadline + (SHRINK_SECONDS if smallest else 0):
             raise _OutOfTime
-        (case,) = parse_cases("fuzz", json.dumps({"version": VERSION, "cases": [{"id": "fuzz", **entry}]}))
+        case = drawn_case(entry)
         try:
             hypothesis.assume(not OPERATIONS[case.operation].problem_of(case).defect)
         except MdscheckError:

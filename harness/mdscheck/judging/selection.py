@@ -1,6 +1,7 @@
 """Which cases a run takes."""
 
 import fnmatch
+import json
 import re
 import zlib
 from collections.abc import Sequence
@@ -11,9 +12,11 @@ from pathlib import Path
 from mdscheck.cases import loader
 from mdscheck.cases.case import AnyCase
 from mdscheck.cases.entries import Formats
+from mdscheck.cases.format import VERSION
 from mdscheck.errors import MdscheckError
 from mdscheck.judging.audit import audit
 from mdscheck.operations import OPERATIONS
+from mdscheck.operations.drawing import Drawn
 from mdscheck.support.yamlfile import Document
 
 Paths = str | Path | Sequence[str | Path] | None
@@ -32,6 +35,12 @@ def load_cases(paths: Sequence[str | Path] = ()) -> list[AnyCase]:
 def parse_cases(name: str, text: str) -> list[AnyCase]:
     """The cases in the text of a case file. Errors call it ``name``."""
     return loader.cases_in([Document(name, text)], _formats())
+
+
+def drawn_case(entry: Drawn) -> AnyCase:
+    """The case with the keys that a strategy has drawn."""
+    (case,) = parse_cases("fuzz", json.dumps({"version": VERSION, "cases": [{"id": "fuzz", **entry}]}))
+    return case
 
 
 def matches(case_id: str, pattern: str) -> bool:

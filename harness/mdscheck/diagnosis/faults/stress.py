@@ -10,6 +10,7 @@ import numpy as np
 from mdscheck.adapters import exemplary
 from mdscheck.diagnosis.faults.controls import other_units
 from mdscheck.diagnosis.faults.fault import Fault, because
+from mdscheck.diagnosis.faults.signs import once
 from mdscheck.diagnosis.rightanswer import right_answer
 from mdscheck.diagnosis.symptoms import Lab, Sign, Symptom, Test
 from mdscheck.judging.trial import Trial, flaw
@@ -188,6 +189,7 @@ def _plainly_pulled(explained: Sequence[Symptom], passes: Sequence[Trial], lab: 
     return any(_counts_missing(one, lab) or (_length_of_missing(one) or 1) < _SHRUNK for one in explained)
 
 
+@once
 def _length_of_missing(symptom: Symptom) -> float | None:
     """The length of the missing pairs against the others, as a share of that in a right map."""
     problem, answer = symptom.problem, symptom.trial.answer

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mdscheck.diagnosis.probing import SMALL, Prober
+from mdscheck.diagnosis.probing import SMALL, Prober, depending_on
 from mdscheck.diagnosis.regions import Region
 from mdscheck.diagnosis.survey import Survey, Tried
 from mdscheck.diagnosis.symptoms import Symptom
 from mdscheck.diagnosis.traits import Traits, traits
-from mdscheck.diagnosis.variations import IN_OTHER_UNITS, SLIGHT
+from mdscheck.diagnosis.variations import CHANCE, IN_OTHER_UNITS, SLIGHT
 from mdscheck.judging.trial import Trial
 from mdscheck.operations.stress.problem import StressProblem
 
@@ -62,7 +62,11 @@ class Bounder:
         # Where only new inputs fail, it is by another fault.
         counted = [region for region in counted if region.fail] or counted
         if any(region.tells for region in counted):
-            return [self._qualified(region, starts) for region in counted]
+            qualified = [self._qualified(region, starts) for region in counted]
+            if any(region.hinge == depending_on(CHANCE) for region in qualified):
+                # What such failures share, they share by the order of the calls.
+                return [by_the_cases(replace(first, conditions=(), pass_=1, hinge=depending_on(CHANCE)), self._cases)]
+            return qualified
         if first.conditions and self._rests_on_flags(first):
             # The walk has found failures outside, but it looks for them.
             exceptions = first.pass_ + sum(map(first.holds, self._prober.passes))

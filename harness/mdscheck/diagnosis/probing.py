@@ -139,7 +139,7 @@ class Prober:
                 self.attempt(symptom.plan, change(symptom.problem, self._rng))
                 if len(self.passes) > passes:
                     # The change is the cure only if the input itself still fails.
-                    return f"depending on {cure if self.attempt(symptom.plan, symptom.problem) else CHANCE}"
+                    return depending_on(cure if self.attempt(symptom.plan, symptom.problem) else CHANCE)
         return None
 
     def sharpen(self, region: Region, survey: Survey, failures: Sequence[tuple[Symptom, Traits]]) -> None:
@@ -176,6 +176,11 @@ class Prober:
     def _fails_at(self, symptom: Symptom, condition: Condition, start: float, goal: float) -> bool:
         problem = _moved(symptom.problem, condition, start, goal)
         return bool(problem and self.attempt(symptom.plan, problem))
+
+
+def depending_on(cure: str) -> str:
+    """The words for failures that this kind of change cures."""
+    return f"depending on {cure}"
 
 
 def _starts(failures: Sequence[Symptom]) -> list[Symptom]:

@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 _INPUTS = 100
 """Of a fault that strikes one input in twenty, so many show a few failures."""
+_ZEROS = 0.2
+"""The share of entries that are made 0, where shortcuts go wrong."""
 
 
 def random_trials(like: AnyProblem, lab: Lab, seconds: float) -> Iterator[Trial]:
@@ -39,6 +41,8 @@ class _SeededDraw:
         self._rng = np.random.default_rng(0)
 
     def integer(self, low: int, high: int) -> int:
+        if low < 0 < high and self._rng.random() < _ZEROS:
+            return 0
         return int(self._rng.integers(low, high + 1))
 
     def choice(self, options: Sequence[T]) -> T:

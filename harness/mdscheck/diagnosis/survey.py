@@ -36,6 +36,8 @@ _FEW = 4
 """Fewer cases than this, with all their variations, fit a bound on an amount and another bound by luck."""
 _MOST = 0.75
 """Two rules must cover this share of the failures. The rest may be scattered."""
+_EXCEPTIONS = 4
+"""Two rules that have more passes than this for each failure say too little."""
 _SURE, _FEWEST_SURE = 0.25, 12
 """A rule that covers only a part of the failures must cover this share, and so many."""
 
@@ -141,7 +143,8 @@ class Survey:
             score = sum(part.score + part.fail * math.log(part.fail / len(first)) for part in parts)
             ruled = [part for part in parts if part.conditions]
             covered = sum(part.fail for part in ruled) >= _MOST * len(first)
-            if covered and 2 * sum(part.pass_ for part in ruled) < whole.pass_ and score > top:
+            exceptions = sum(part.pass_ for part in ruled)
+            if covered and exceptions < min(whole.pass_ / 2, _EXCEPTIONS * len(first)) and score > top:
                 best, top = first.tolist(), score
         return best
 
@@ -209,8 +212,7 @@ class Survey:
         every, inside = _bits(np.ones(len(self._passes), bool)), reduce(and_, sets)
         exceptions = (inside & self._passing_cases).bit_count()
         for place, condition in enumerate(conditions):
-            # Special shapes are mostly small, which makes an upper bound on n look like a rule.
-            if condition.trait is N and condition.side < 0 and exceptions:
+            if _is_often_a_proxy(condition) and exceptions > cases:
                 return False
             excluded = reduce(and_, (*sets[:place], *sets[place + 1 :]), every) & ~inside
             beyond = (excluded & self._passing_cases).bit_count()
@@ -230,6 +232,12 @@ def parted(items: Sequence[T], first: Sequence[bool]) -> list[list[T]]:
     """The items that are marked as ``first`` and the others, the larger part in front."""
     halves = [[one for one, side in zip(items, first, strict=True) if side is wanted] for wanted in (True, False)]
     return sorted(halves, key=len, reverse=True)
+
+
+def _is_often_a_proxy(condition: Condition) -> bool:
+    """Special shapes are mostly small, and have ratios of their own. Such a bound counts only if most inside fail."""
+    trait = condition.trait
+    return (trait is N and condition.side < 0) or (trait.kind == "amount" and not trait.power)
 
 
 def _bits(members: Array) -> int:

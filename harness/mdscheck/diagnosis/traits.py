@@ -110,7 +110,8 @@ def _measured(plan: Plan) -> Iterator[tuple[Trait, float]]:
     main = problem.main
     yield N, problem.n
     yield from ((count_of(name), value) for name, value in problem.args.items() if isinstance(value, int))
-    yield _INTEGER, main.dtype.kind in "iu"
+    arrays = [problem.args[name] for name in problem.scalable if problem.args.get(name) is not None]
+    yield _INTEGER, any(A.dtype.kind in "iu" for A in arrays)
     yield _SINGLE, main.dtype == np.float32
     if plan.layout:
         yield Trait("layout", "flag", f"the memory layout {plan.layout}"), True
@@ -135,7 +136,7 @@ def _measured(plan: Plan) -> Iterator[tuple[Trait, float]]:
     if isinstance(problem, StressProblem):
         yield from _of_stress(problem, largest)
     yield from _of_lists(problem)
-    yield from _of_two_maps(problem)
+    yield from _of_two_maps(problem, arrays)
     if isinstance(problem, Corrected):
         yield from _of_correction(problem)
     if plan.link and plan.link.relation == "rescaled":
@@ -180,8 +181,7 @@ def _of_points(X: Array, largest: float) -> Iterator[tuple[Trait, float]]:
     yield _OFFSET, np.log10(largest / np.ptp(X, axis=0).max())
 
 
-def _of_two_maps(problem: AnyProblem) -> Iterator[tuple[Trait, float]]:
-    maps = [problem.args[name] for name in problem.scalable if problem.args.get(name) is not None]
+def _of_two_maps(problem: AnyProblem, maps: list[Array]) -> Iterator[tuple[Trait, float]]:
     if (
         not isinstance(problem, SquareProblem)
         and [A.shape for A in maps] == [problem.main.shape] * 2

@@ -161,9 +161,9 @@ def test_mass(judged):
     target = judged("r-mass")
     assert cause_of(target, "nonmetric/thousandfold") == {"units"}
     assert cause_of(target, "nonmetric/missing-near") == {"missing-as-largest"}
-    # sammon stops short on one table, and isoMDS stalls on a start in large units.
-    others = {"metric/stops-short", "nonmetric/unexplained-values"}
-    assert causes(target) - others == {"nonmetric/units", "nonmetric/missing-as-largest"}
+    assert cause_of(target, "everyday/stress/abundances[metric,n=20,k=3]") == {"stops-short"}
+    assert cause_of(target, "stress/start-units[nonmetric,init_scale=1e4]") == {"unexplained-values"}
+    assert len(causes(target)) == 4
 
 
 def test_octave(judged):

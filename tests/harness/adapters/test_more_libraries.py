@@ -75,7 +75,13 @@ def test_s_gd2_is_faulted_for_its_defects_and_not_for_being_stochastic(judged, t
     )
     target = mdscheck.run(f"py:{adapter}:Copying@{PYTHON}", jobs=1).targets[0]
     assert sum(result.judged for result in target.results) > 80
-    assert "metric/zero-weight" in failing(target)
+    assert failing(target) == {
+        "metric/zero-weight",
+        "slips/only-zeros-count[metric]",
+        "slips/start-is-one-point",
+        "stress/storage/types[metric,int8]",
+        "stress/storage/types[metric,int64]",
+    }
     assert {finding.impact for finding in target.findings if finding.level == "MUST"} == {"no-answer"}
 
 

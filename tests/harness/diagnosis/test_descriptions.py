@@ -114,6 +114,86 @@ def test_a_fault_that_leaves_the_mark_of_another_is_not_given_its_name(function,
     assert when in findings[0].when
 
 
+def one_vector_for_a_tie(D, k):
+    values, vectors = eigenpairs(gram(D))
+    first = [int(np.argmax(values <= value + 1e-9 * values[0])) for value in values[:k]]
+    return vectors[:, first] * np.sqrt(values[:k].clip(0))
+
+
+def drops_the_sign_of_two(B):
+    return np.linalg.eigh(np.where(np.eye(2), B, abs(B)) if len(B) == 2 else B.astype(float))
+
+
+def no_grand_mean_on_a_sphere(D, k):
+    sums = np.square(D / (D.max() or 1)).sum(axis=1)
+    return embed(gram(D) + (np.ptp(sums) < 1e-13) * np.square(D, dtype=float).mean() / 2, k)
+
+
+@pytest.mark.parametrize(
+    ("function", "operation"),
+    [(one_vector_for_a_tie, "classical"), (drops_the_sign_of_two, "eigen"), (no_grand_mean_on_a_sphere, "classical")],
+)
+def test_a_mark_that_only_symmetric_inputs_show_names_no_cause(function, operation):
+    findings = binding(judged(function, operation, largest_n=9, shard="1/2" if operation == "classical" else None))
+    assert findings
+    assert not named(findings)
+
+
+def test_a_stale_answer_is_put_down_to_earlier_calls_and_not_to_the_order_of_its_rows():
+    last = {}
+
+    def cached_by_its_values(D, k):
+        key = np.sort(D, axis=None).tobytes(), k
+        if last.get("key") != key:
+            last.update(key=key, Y=cmds(D, k))
+        return last["Y"]
+
+    (finding,) = binding(judged(cached_by_its_values, largest_n=12, pattern="relations/"))
+    assert finding.cause == "classical/history/must"
+    assert finding.when.endswith("depending on chance or earlier calls")
+
+
+def halves_an_odd_exponent(D, k):
+    return cmds(D, k) * (0.5 if np.frexp(float(D.max()))[1] % 2 else 1)
+
+
+def pads_rows_to_four(D, k):
+    return cmds(D, k) * np.where(np.arange(len(D)) < len(D) // 4 * 4, 1, 0)[:, None]
+
+
+def centres_on_medians(D, k):
+    E = np.square(D, dtype=float)
+    middle = np.median(E, axis=0)
+    return embed((middle + middle[:, None] - E - np.median(middle)) / 2, k)
+
+
+def sixteen_columns(X, k):
+    return exemplary.features(X[:, :16], k)
+
+
+@pytest.mark.parametrize(
+    ("function", "operation", "when"),
+    [
+        (halves_an_odd_exponent, "classical", "inputs, depending on the units"),
+        (pads_rows_to_four, "classical", "n not a multiple of 4"),
+        (centres_on_medians, "classical", "no tied entries and n > 2; or others"),
+        (sixteen_columns, "features", "columns ≥ 17"),
+    ],
+)
+def test_every_finding_says_when(function, operation, when):
+    (finding,) = binding(judged(function, operation, largest_n=12 if operation == "classical" else 40))
+    assert finding.when.endswith(when)
+
+
+def test_a_trait_that_the_cases_share_by_design_is_refuted_on_random_inputs():
+    def whole_weights(D, k, w):
+        counts = np.round(w / w.min())
+        return exemplary.weighted(D, k, counts / counts.sum())
+
+    (finding,) = binding(judged(whole_weights, "weighted", largest_n=130))
+    assert "gap" not in finding.when
+
+
 def test_a_cause_that_is_outnumbered_and_cannot_be_tested_is_not_named(monkeypatch):
     monkeypatch.setattr("mdscheck.diagnosis.relations.shared", lambda *_: 1 / 0)
     assert not named(binding(judged(divides_by_each_range, "features")))

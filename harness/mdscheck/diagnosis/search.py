@@ -62,6 +62,8 @@ class Cause:
 
 
 Diagnosis = list[tuple[Cause, list[Symptom]]]
+_Named = tuple[Fault, str, list[Symptom]]
+"""A fault, its evidence, and what it explains."""
 
 
 def diagnose(failures: Sequence[Symptom], passes: Sequence[Trial], session: Session | None) -> Diagnosis:
@@ -180,10 +182,33 @@ class _Search:
             self.faults.remove(fault)
             done = set(explained)
             pending = [symptom for symptom in pending if symptom not in done]
-        return [
-            (Cause(id=fault.id, title=fault.title, fix=_advice(fault, some[0], left), evidence=evidence), some)
-            for fault, evidence, some in found
-        ] + unexplained(left)
+        named = []
+        for fault, evidence, some in self._without_echoes(found):
+            fix = _advice(fault, some[0]) if self._may_declare(fault, some[0], left) else fault.fix
+            named.append((Cause(id=fault.id, title=fault.title, fix=fix, evidence=evidence), some))
+        return named + unexplained(left)
+
+    def _without_echoes(self, found: list[_Named]) -> list[_Named]:
+        """Where a target keeps state, that can leave the mark of any fault. A new process tells."""
+        history = next((some for fault, _, some in found if fault.id == "history"), None)
+        if history is None:
+            return found
+        kept = []
+        for fault, evidence, some in found:
+            tried = [] if some is history or fault.wanders else _retried(some)
+            if 2 * sum(bool(afresh(one, self.thorough)) for one in tried) > len(tried):
+                history += some
+            else:
+                kept.append((fault, evidence, some))
+        history.sort(key=lambda symptom: symptom.problem.n)
+        return kept
+
+    def _may_declare(self, fault: Fault, symptom: Symptom, unknown: Sequence[Symptom]) -> bool:
+        """A convention would hide a bug if like failures are unexplained, or if the target follows it only at times."""
+        if not fault.declarable or any(other.kind == symptom.kind for other in unknown):
+            return False
+        passes = _sample(self.passes, _PASS_SAMPLE) if fault.either else []
+        return not any(failed(self._model(fault, trial).rulings) for trial in passes)
 
     def _explain(self, pending: list[Symptom], *, restart: bool) -> tuple[Fault, list[Symptom]] | None:
         """The best fault for the first symptom, with all that it explains. ``restart`` allows new processes."""
@@ -291,13 +316,8 @@ class _Search:
         )
 
 
-def _advice(fault: Fault, symptom: Symptom, unknown: Sequence[Symptom]) -> str:
-    """A fault's fix, with the convention that would excuse it if the target can declare that and has not.
-
-    Beside ``unknown`` failures of the same kind, the convention could hide a part of a larger bug.
-    """
-    if any(other.kind == symptom.kind for other in unknown):
-        return fault.fix
+def _advice(fault: Fault, symptom: Symptom) -> str:
+    """A fault's fix, with the convention that would excuse it if the target can declare that and has not."""
     declared, name = symptom.problem.conventions, fault.declarable
     if hasattr(declared, name) and getattr(declared, name) == getattr(type(declared)(), name):
         return f"{fault.fix} If it is meant, declare {name}."

@@ -32,7 +32,7 @@ _SURPRISE = {"flag": 6.0, "count": 8.0, "amount": 8.0}
 """A condition is believed if luck would give it once in e to this power. About a hundred are tried."""
 _PARITY_SURPRISE = 10.0
 """Cases use few sizes, so they often share a divisor."""
-_FEW = 4
+_FEW = 8
 """Fewer cases than this, with all their variations, fit a bound on an amount and another bound by luck."""
 _MOST = 0.75
 """Two rules must cover this share of the failures. The rest may be scattered."""

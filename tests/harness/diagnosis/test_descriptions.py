@@ -139,6 +139,28 @@ def test_a_mark_that_only_symmetric_inputs_show_names_no_cause(function, operati
     assert not named(findings)
 
 
+def test_a_crash_on_every_tie_is_not_a_solver_that_loses_pairs():
+    def warns_badly(D, k):
+        values = eigenpairs(gram(D))[0]
+        if k < len(D) and values[k] > max(1e-8 * values[0], 0.99 * values[k - 1]):
+            raise TypeError("not enough arguments for format string")
+        return cmds(D, k)
+
+    (finding,) = binding(judged(warns_badly, largest_n=20, shard="1/2"))
+    assert not named([finding])
+    assert "eigenvalues k and k + 1 tied" in finding.when
+
+
+@pytest.mark.parametrize(("columns", "advised"), [(range(100), True), ([2], False)])
+def test_a_convention_that_holds_only_at_times_is_not_advised(columns, advised):
+    model = next(fault.model for fault in FAULTS if fault.id == "no-reflections")
+    (finding,) = binding(
+        judged(lambda A, B: (model if A.shape[1] in columns else exemplary.procrustes)(A, B), "procrustes")
+    )
+    assert finding.cause == "procrustes/no-reflections/must"
+    assert ("declare reflections" in finding.fix) == advised
+
+
 def test_a_stale_answer_is_put_down_to_earlier_calls_and_not_to_the_order_of_its_rows():
     last = {}
 

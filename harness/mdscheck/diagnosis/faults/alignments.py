@@ -114,8 +114,9 @@ FAULTS = [
     Fault(
         id="no-reflections",
         operation="procrustes",
-        title="reflections are excluded",
-        fix="Do not force the determinant to +1, or declare reflections=false.",
+        title="no reflection is returned where one fits best",
+        fix="Take R = WZᵀ from the SVD of BᵀA as it stands, whatever its determinant.",
+        declarable="reflections",
         model=lambda A, B: _rotation(A, B, reflections=False),
         sign=_right_if_declared(OPTIMAL, "reflections", [False]),
         either=True,

@@ -40,6 +40,8 @@ _MOST_STRETCH = 1e30
 """A map that is off by a larger factor has overflowed or underflowed, and was not merely stretched."""
 _SAME_FACTOR, _MOST = 0.01, 0.9
 """Factors are the same if they agree to 1%. Single-precision cases blur a factor near 1, so most must, not all."""
+_LARGE_TIE = 6
+"""LAPACK loses pairs only in larger ties. A crash on a smaller one lies in the library's own handling of ties."""
 _MOST_DECIMALS = 10
 """Beyond this, a coordinate near 1,000 has hardly more decimals to lose."""
 _SINGLE_SLACK = 2.0**-10
@@ -277,7 +279,8 @@ def lost_ties(symptom: Symptom, lab: Lab) -> str | None:
         if 0 < count < problem.k and is_right(problem, found[1], count):
             return f"Only {count} of {problem.k} columns come back, out of {tied} tied eigenvalues. Those are right."
     # With no pair at all, the library usually trips over the empty result.
-    empty = isinstance(symptom.reply, Crash | Refusal) or (found and not found[1].shape[1])
+    tripped = isinstance(symptom.reply, Crash | Refusal) and tied >= _LARGE_TIE
+    empty = tripped or (found and not found[1].shape[1])
     if empty and lab.cures(symptom, problem.variant({"k": problem.n - 1})):
         return f"The cut falls among {tied} tied eigenvalues. Asked for all axes, the target gets the table right."
     return None

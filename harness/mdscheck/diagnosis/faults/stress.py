@@ -1,42 +1,28 @@
 """Faulty implementations of metric and non-metric MDS."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from mdscheck.adapters import exemplary
+from mdscheck.diagnosis.faults import stresssigns
 from mdscheck.diagnosis.faults.controls import other_units
 from mdscheck.diagnosis.faults.fault import Fault, because
-from mdscheck.diagnosis.faults.signs import once
-from mdscheck.diagnosis.rightanswer import right_answer
-from mdscheck.diagnosis.symptoms import Lab, Sign, Symptom, Test
-from mdscheck.judging.trial import Trial, flaw
-from mdscheck.operations.rules import ANSWERS, RELABELLING, SHAPE, Rule
-from mdscheck.operations.stress.judge import is_flat
-from mdscheck.operations.stress.problem import StressProblem
-from mdscheck.operations.stress.rules import CONVERGES, MISSING, SETTLES, SPREAD, STRESS
-from mdscheck.protocol.messages import Answer
+from mdscheck.diagnosis.symptoms import Sign, Test
+from mdscheck.operations.rules import RELABELLING
+from mdscheck.operations.stress.rules import SPREAD
 from mdscheck.report import Reason
 from mdsref.bounds import norm
 from mdsref.numbers import Array
-from mdsref.stress import Formula, disparities, guttman, pair_distances, pairs, square, stress
+from mdsref.stress import Formula, disparities, guttman, square, stress
 
 Result = tuple[Array, Any]
 
 _SMACOF = {"smacof": True}
 _MOST_STEPS = 100
 """Models have no stopping rule, so this keeps them quick."""
-_CLEARLY_LESS = 0.9
-"""A relative stress that falls to this share has moved by more than a stopping rule explains."""
-_SPOILT = 0.1
-"""A right map is spoilt if it moves by this share of the way to a failing one's stress."""
-_SHRUNK = 0.8
-"""Missing pairs that end at this share of their length were pulled in."""
-_SHORTER = 0.998
-"""Beside such a case, this share is enough."""
 _measure = partial(stress, digits=None)
 _step = partial(guttman, digits=None)
 
@@ -113,61 +99,12 @@ def _lopsided(D: Array, Y: Array) -> Array:
     return _step(np.triu(goal) * (norm(D) / norm(goal)) + np.tril(D), Y)
 
 
-def _is_start(symptom: Symptom, lab: Lab) -> str | None:
-    answer, init = symptom.trial.answer, symptom.problem.args["init"]
-    if symptom.aspect is not ANSWERS or answer is None or not np.array_equal(answer.values["Y"], init):
-        return None
-    return None if other_units(symptom, lab) else "The map is the start, bit for bit."
-
-
-def _stops_short(symptom: Symptom, lab: Lab) -> str | None:
-    problem, answer = symptom.problem, symptom.trial.answer
-    if symptom.rule not in (CONVERGES, SETTLES) or not isinstance(problem, StressProblem) or not answer:
-        return None
-    again = lab.ask(problem.variant({"init": answer.values["Y"].reshape(problem.n, -1)}))
-    if not isinstance(again, Answer) or flaw(problem, again) or _far_from_any_minimum(symptom, lab):
-        return None
-    first, second = (problem.truth.misfit(problem.scaled_map(one)) for one in (answer, again))
-    goes_on = second < _CLEARLY_LESS * first and not other_units(symptom, lab)
-    return f"Started again from its own answer, it goes on from {first:.3g} to {second:.3g}." if goes_on else None
-
-
-def _keeps_a_minimum(explained: Sequence[Symptom], passes: Sequence[Trial], lab: Lab) -> bool:
-    """A method that only stops too soon does no harm to a right map that it is started from."""
-    problem = explained[0].problem
-    if not isinstance(problem, StressProblem) or not (right := right_answer(problem)):
-        return False
-    again = lab.ask(problem.variant({"init": right.values["Y"]}))
-    if not isinstance(again, Answer) or flaw(problem, again):
-        return True
-    before, after = (problem.truth.misfit(problem.scaled_map(one)) for one in (right, again))
-    failing = problem.truth.misfit(problem.scaled_map(explained[0].trial.answer or right))
-    return problem.conventions.units != "input" or after - before < _SPOILT * (failing - before)
-
-
 def _from_a_line(solve: Callable[..., Result]) -> Callable[..., Result]:
     def model(D: Array, k: int, init: Array | None, max_iter: int) -> Result:
         line = np.pad(np.arange(len(D))[:, None] * float(D.max()), ((0, 0), (0, k - 1)))
         return solve(D, k, line if init is None else init, max_iter)
 
     return model
-
-
-def _stays_flat(symptom: Symptom, lab: Lab) -> str | None:
-    problem, answer = symptom.problem, symptom.trial.answer
-    if not isinstance(problem, StressProblem) or problem.args["init"] is not None or not answer:
-        return None
-    flat = symptom.rule in (CONVERGES, SETTLES) and is_flat(problem.scaled_map(answer))
-    return f"From its own start, the map uses fewer than the {problem.args['k']} axes asked for." if flat else None
-
-
-def _far_from_any_minimum(symptom: Symptom, lab: Lab) -> str | None:
-    problem, answer = symptom.problem, symptom.trial.answer
-    if symptom.rule not in (CONVERGES, SETTLES) or problem.args["init"] is not None or not answer:
-        return None
-    once = lab.ask(problem.variant({"max_iter": 1}))
-    same = isinstance(once, Answer) and np.array_equal(once.values.get("Y", ()), answer.values["Y"])
-    return "One step and a full run give the same map, which is far from any minimum." if same else None
 
 
 def _random_unless_given(solve: Callable[..., Result], report: Callable[[Array, Array], Any]) -> Callable[..., Result]:
@@ -178,72 +115,8 @@ def _random_unless_given(solve: Callable[..., Result], report: Callable[[Array, 
     return model
 
 
-def _pulls_missing(symptom: Symptom, lab: Lab) -> str | None:
-    share = _length_of_missing(symptom)
-    pulled = share is not None and share < _SHORTER
-    return f"The missing pairs shrink to {share:.2g} of their length in a right map." if pulled else None
-
-
-def _plainly_pulled(explained: Sequence[Symptom], passes: Sequence[Trial], lab: Lab) -> bool:
-    """In a large map the other pairs hold the missing ones apart. So it is enough that one failure shows it plainly."""
-    return any(_counts_missing(one, lab) or (_length_of_missing(one) or 1) < _SHRUNK for one in explained)
-
-
-@once
-def _length_of_missing(symptom: Symptom) -> float | None:
-    """The length of the missing pairs against the others, as a share of that in a right map."""
-    problem, answer = symptom.problem, symptom.trial.answer
-    if not isinstance(problem, StressProblem) or symptom.rule is not MISSING or not answer:
-        return None
-    right = (exemplary.nonmetric if problem.ordinal else exemplary.metric)(**problem.args)[0]
-    left_out = problem.args["missing"][pairs(problem.n)]
-    maps = (pair_distances(Y) for Y in (right, problem.scaled_map(answer)))
-    due, found = (norm(d[left_out]) / norm(d[~left_out]) for d in maps)
-    return found / due if due else None
-
-
-def _counts_missing(symptom: Symptom, lab: Lab) -> str | None:
-    problem, answer = symptom.problem, symptom.trial.answer
-    if not isinstance(problem, StressProblem) or "missing" not in problem.args or not answer or flaw(problem, answer):
-        return None
-    Y = problem.scaled_map(answer)
-    d, true = pair_distances(Y), problem.truth.misfit(Y)
-    gaps = norm(d[problem.args["missing"][pairs(problem.n)]]) / norm(d)
-    with_zeros = np.hypot(gaps, true * np.sqrt(1 - gaps**2))
-    reported = answer.values.get("stress", np.nan) / (100 if problem.conventions.percent else 1)
-    agrees = true < _CLEARLY_LESS * with_zeros and _CLEARLY_LESS < with_zeros / reported < 1 / _CLEARLY_LESS
-    return "The reported stress is that of the map with the missing pairs fitted to 0." if agrees else None
-
-
 def _missing_as_largest(D: Array, k: int, init: Array | None, max_iter: int, missing: Array | None = None) -> Result:
     return tuple(exemplary.nonmetric(np.nan_to_num(D, nan=2 * np.nanmax(D)), k, init, max_iter))
-
-
-def _ranks_missing_last(symptom: Symptom, lab: Lab) -> str | None:
-    problem, answer = symptom.problem, symptom.trial.answer
-    if not isinstance(problem, StressProblem) or symptom.rule is not MISSING or not answer:
-        return None
-    D = np.nan_to_num(problem.main, nan=2 * np.nanmax(problem.main))
-    filled = replace(problem, args={key: value for key, value in problem.args.items() if key != "missing"} | {"D": D})
-    agrees = any(ruling.rule is STRESS and ruling.status == "pass" for ruling in filled.judge(answer))
-    exact = problem.conventions.stress != "stress-1-lagged"
-    return "The reported stress is right for a table with the largest values in the gaps." if agrees and exact else None
-
-
-def _rule_is(rule: Rule, evidence: str) -> Sign:
-    return lambda symptom, lab: evidence if symptom.rule is rule else None
-
-
-def _stress_is_nan(symptom: Symptom, lab: Lab) -> str | None:
-    answer = symptom.trial.answer
-    only_stress = symptom.reason is Reason.NOT_FINITE and answer and not flaw(symptom.problem, answer)
-    return "The map is finite, and its stress is well defined." if only_stress else None
-
-
-def _two_columns(symptom: Symptom, lab: Lab) -> str | None:
-    Y = getattr(symptom.reply, "values", {}).get("Y")
-    planar = symptom.rule is SHAPE and Y is not None and Y.shape == (symptom.problem.n, 2)
-    return f"Asked for {symptom.problem.args['k']} columns, it gives 2." if planar else None
 
 
 def _both(
@@ -296,13 +169,13 @@ FAULTS = [
         title="the stress is NaN",
         fix="Guard the division at a perfect fit.",
         model=_reporting(exemplary.metric, _zero_over_zero),
-        sign=_stress_is_nan,
+        sign=stresssigns.stress_is_nan,
     ),
     *_both(
         id="returns-start",
         title="the start is returned unchanged",
         fix="Return the last iterate.",
-        sign=_is_start,
+        sign=stresssigns.is_start,
         metric=_unmoved(_measure),
         nonmetric=_unmoved(_stress_1),
     ),
@@ -310,7 +183,7 @@ FAULTS = [
         id="k-ignored",
         title="k is ignored when the library makes its own start",
         fix="Pass k on to the start.",
-        sign=_two_columns,
+        sign=stresssigns.two_columns,
         metric=_planar_start(exemplary.metric),
         nonmetric=_planar_start(exemplary.nonmetric),
     ),
@@ -331,8 +204,8 @@ FAULTS = [
     Fault(
         id="wrong-divisor",
         operation="metric",
-        title="the Guttman transform divides by n − 1",
-        fix="Divide by n.",
+        title="the map comes out n / (n − 1) times too large",
+        fix="The Guttman transform is B(X)X / n: check its divisor, and that nothing is added to it.",
         model=_iterating(lambda D, Y: _step(D, Y) * len(D) / (len(D) - 1)),
         conventions=_SMACOF,
     ),
@@ -365,8 +238,8 @@ FAULTS = [
         id="stops-short",
         title="a run ends short of the minimum, and a second run from there goes on",
         fix="Check that the stopping rule is tight, that all of max_iter is allowed, and that nothing is kept stale.",
-        sign=_stops_short,
-        survives=_keeps_a_minimum,
+        sign=stresssigns.stops_short,
+        survives=stresssigns.keeps_a_minimum,
         metric=lambda D, k, init, max_iter: exemplary.metric(D, k, init, 1),
         nonmetric=lambda D, k, init, max_iter: exemplary.nonmetric(D, k, init, 1),
     ),
@@ -374,7 +247,7 @@ FAULTS = [
         id="own-start-unused",
         title="the library's own start is returned without iterating",
         fix="Iterate from the start, whoever makes it.",
-        sign=_far_from_any_minimum,
+        sign=stresssigns.far_from_any_minimum,
         metric=_random_unless_given(exemplary.metric, _measure),
         nonmetric=_random_unless_given(exemplary.nonmetric, _stress_1),
     ),
@@ -382,7 +255,7 @@ FAULTS = [
         id="flat-start",
         title="the library's own start lies in a subspace, which no step leaves",
         fix="Give every axis of the start some spread.",
-        sign=_stays_flat,
+        sign=stresssigns.stays_flat,
         metric=_from_a_line(exemplary.metric),
         nonmetric=_from_a_line(exemplary.nonmetric),
     ),
@@ -400,8 +273,8 @@ FAULTS = [
         title="a missing pair is fitted as a distance of zero",
         fix="Give missing pairs the weight 0, in the step and in the stress.",
         model=_missing_as_zero,
-        sign=lambda symptom, lab: _pulls_missing(symptom, lab) or _counts_missing(symptom, lab),
-        survives=_plainly_pulled,
+        sign=lambda symptom, lab: stresssigns.pulls_missing(symptom, lab) or stresssigns.counts_missing(symptom, lab),
+        survives=stresssigns.plainly_pulled,
         conventions={"missing": True},
     ),
     Fault(
@@ -410,7 +283,7 @@ FAULTS = [
         title="a missing pair is ranked as the largest dissimilarity",
         fix="Leave missing pairs out before sorting.",
         model=_missing_as_largest,
-        sign=_ranks_missing_last,
+        sign=stresssigns.ranks_missing_last,
         conventions={"missing": True},
     ),
     Fault(
@@ -426,7 +299,7 @@ FAULTS = [
         title="the map shrinks to a point",
         fix="Normalise the disparities, or the map, at every step.",
         model=_iterating(_shrinking, "stress-1"),
-        sign=_rule_is(SPREAD, "The map is a million times smaller than its start."),
+        sign=stresssigns.rule_is(SPREAD, "The map is a million times smaller than its start."),
     ),
     Fault(
         id="row-order",
@@ -434,7 +307,7 @@ FAULTS = [
         title="the answer depends on the order of the objects",
         fix="Check that the disparities fill both triangles, and that ties are not broken by index.",
         model=_iterating(_lopsided, "stress-1"),
-        sign=_rule_is(RELABELLING, "The same table and start, with rows reordered, give other distances."),
+        sign=stresssigns.rule_is(RELABELLING, "The same table and start, with rows reordered, give other distances."),
         either=True,
         conventions=_SMACOF,
     ),

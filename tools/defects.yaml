@@ -123,7 +123,7 @@ r-ape:
       note: >-
         `pcoa` sets eigenvalues below 1.5e-8 to zero, whatever their scale. When none is left, it stops with an
         unrelated message about row names.
-    units:
+    units: &corrections
       short: corrections in small or large units
       rounding: true
       note: >-
@@ -131,6 +131,7 @@ r-ape:
         nothing to correct, or no axis. In large units it takes the rounding of the corrected table's zero eigenvalues
         for a failed correction, and stops with "object 'eig.cor' not found". R's `eurodist` is corrected in kilometres,
         and not in metres.
+    lingoes/unexplained-answers: *corrections
     uncorrected: &overlooked
       short: corrections in small or large units
       note: >-
@@ -225,7 +226,6 @@ rsatoolbox:
       note: The stress is computed before the last Guttman step, and without the weights.
     unexplained-stress: *stale
     metric/unexplained-values: *stale
-    metric/stops-short: {short: stops early from a small start}
     nonmetric/unexplained-values: {short: non-metric MDS ends far from a minimum}
     unexplained-answers:
       short: raises on reaching max_iter
@@ -240,6 +240,5 @@ s-gd2:
     input-untouched: {short: the start is overwritten}
     integer-arithmetic: {short: integer input crashes}
     unexplained-values:
-      short: NaN for a weight of 0
+      short: NaN for a weight of 0, or a start in one point
       note: The default schedule starts at the step 1 / min(w), so a weight of 0 gives NaN.
-    unexplained-values+init+parity: {short: NaN for a start in one point}

@@ -83,3 +83,15 @@ cases:
     shows: Only the last row and column are full.
     operation: eigen
     matrix: [[1, 0, 0, 0, 2], [0, 2, 0, 0, -1], [0, 0, 2, 0, 3], [0, 0, 0, 4, 0], [2, -1, 3, 0, 5]]
+
+  - id: shortcuts/lopsided
+    shows: Nothing holds a map in a frame. One object lies much further than half the largest distance from the centroid.
+    points: &lopsided [[0, 0], [2, 1], [1, 3], [4, 2], [3, 5], [5, 4], [2, 6], [6, 1], [40, 9]]
+    init: [[-7, -3], [-5, -2], [-6, 0], [-3, -1], [-4, 2], [-2, 1], [-5, 3], [-1, -2], [33, 6]]
+    sweep: {operation: [metric, nonmetric]}
+
+  - id: shortcuts/start-far-away
+    shows: A perfect start stays perfect, wherever its origin is.
+    points: *lopsided
+    init: [[900, 0], [902, 1], [901, 3], [904, 2], [903, 5], [905, 4], [902, 6], [906, 1], [940, 9]]
+    sweep: {operation: [metric, nonmetric]}

@@ -18,6 +18,8 @@ _ROUNDS = 3
 """A rule that gives way is fitted and tested again, so often at most."""
 _ENOUGH_FOR_A_FLAG = 10
 """One flag that so many failing cases share needs no walk to test it."""
+_ENOUGH_FOR_A_PART = 8
+"""A rule that covers only a part of the failing cases must cover so many."""
 
 Measured = tuple[Symptom, Traits]
 
@@ -117,7 +119,7 @@ class Bounder:
         for _ in range(_ROUNDS):
             sure = self._survey().sure_region()
             inside = [symptom for symptom, measured in starts if sure and sure.holds(measured)]
-            if not sure or len(inside) < _ENOUGH_FOR_A_FLAG:
+            if not sure or len(inside) < _ENOUGH_FOR_A_PART:
                 break
             prober.renew()
             prober.explore(inside[0])

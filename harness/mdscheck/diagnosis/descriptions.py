@@ -157,7 +157,7 @@ class Describer:
         for cause, group in (pair for pair in binding if pair[0].known):
             complaints = {one.complaint for one in group if not one.fatal and not one.problem.defect} - {None}
             same = [one for one in left if one.complaint in complaints]
-            regions = self._parts(group) if same else {}
+            regions = self._parts(cause, group) if same else {}
             same = [one for one in same if any(region.holds(self._traits(one)) for region in regions)]
             left = [one for one in left if one not in same]
             found.append((cause, self._smallest_first(group + same) if same else group))
@@ -179,9 +179,9 @@ class Describer:
             # One error message is one fault, whatever input raises it.
             for place, part in enumerate(errors):
                 variant = _slug(part[0].complaint or "") if place else ""
-                yield replace(self._finding(cause, self._parts(part), elsewhere, named), variant=variant)
+                yield replace(self._finding(cause, self._parts(cause, part), elsewhere, named), variant=variant)
             return
-        parts = self._parts(group)
+        parts = self._parts(cause, group)
         keys = [set(region.keys) for region in parts]
         clear = all(region.conditions and region.fail > region.pass_ for region in parts)
         if cause.known or len(parts) == 1 or not clear or set.intersection(*keys):
@@ -211,12 +211,19 @@ class Describer:
         prober = self._prober(group, self._likeness(cause, group, region, (), named))
         return replace(region, hinge=prober.hinge(group))
 
-    def _parts(self, group: list[Symptom]) -> dict[Region, list[Symptom]]:
-        """The failures under one rule or two, the larger part first."""
-        survey = self._survey(group)
-        if not (first := survey.halves()):
-            return {survey.region(): group}
-        return {self._survey(half).region(): half for half in parted(group, first)}
+    def _parts(self, cause: Cause, group: list[Symptom]) -> dict[Region, list[Symptom]]:
+        """The failures under one rule or two, the larger part first.
+
+        Those of a known cause stay one finding, and each part is tested later. So any parting will do for them.
+        """
+
+        def survey(some: list[Symptom]) -> Survey:
+            return Survey(self._tried(some)) if cause.known else self._survey(some)
+
+        whole = survey(group)
+        if not (first := whole.halves()):
+            return {whole.region(): group}
+        return {survey(half).region(): half for half in parted(group, first)}
 
     def _finding(
         self, cause: Cause, parts: Mapping[Region, list[Symptom]], others: Sequence[Region], named: Sequence[str]

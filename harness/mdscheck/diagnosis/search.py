@@ -240,8 +240,10 @@ class _Search:
     def _generalises(self, fault: Fault, explained: list[Symptom]) -> bool:
         """Whether a fault still explains the target once the inputs have lost their ties and symmetries.
 
-        On a regular simplex, or with two objects, many faults give the same answer.
+        On a regular simplex, or with two objects, many faults give the same answer. So they do where it is blank.
         """
+        if not fault.sign and all(_is_blank(symptom.reply) for symptom in explained):
+            return False
         rng, votes = np.random.default_rng(0), 0
         for symptom in islice(cycle(_retried(explained)), _RETRIES):
             trial = self.lab.trial(symptom.plan, jittered(symptom.problem, rng))
@@ -322,6 +324,11 @@ def _advice(fault: Fault, symptom: Symptom) -> str:
     if hasattr(declared, name) and getattr(declared, name) == getattr(type(declared)(), name):
         return f"{fault.fix} If it is meant, declare {name}."
     return fault.fix
+
+
+def _is_blank(reply: Reply) -> bool:
+    """Whether the main result of an answer holds nothing but zeros and NaN."""
+    return isinstance(reply, Answer) and not np.nan_to_num(next(iter(reply.values.values()))).any()
 
 
 def _size(trial: Trial) -> float:

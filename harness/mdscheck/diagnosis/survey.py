@@ -34,6 +34,8 @@ _PARITY_SURPRISE = 10.0
 """Cases use few sizes, so they often share a divisor."""
 _FEW = 8
 """Fewer cases than this, with all their variations, fit a bound on an amount and another bound by luck."""
+_MANY = 24
+"""A bound on a ratio stands beside other conditions only if so many cases fail."""
 _MOST = 0.75
 """Two rules must cover this share of the failures. The rest may be scattered."""
 _EXCEPTIONS = 4
@@ -73,7 +75,9 @@ class Survey:
 
     def region(self) -> Region:
         """The best rule for all the failures, with its amounts at round numbers."""
-        best = self._best(np.ones(len(self._failures), bool))
+        return self._rounded(self._best(np.ones(len(self._failures), bool)))
+
+    def _rounded(self, best: Region) -> Region:
         conditions = list(best.conditions)
         for place, condition in enumerate(conditions):
             if condition.trait.kind == "amount":
@@ -94,7 +98,7 @@ class Survey:
         return Survey(cases, replace(self._variations, failures=varied), self._weight)
 
     def sure_region(self) -> Region | None:
-        """The rule under which most of the failures lie, and no pass. It has no amounts, which would fit by luck."""
+        """The rule under which most of the failures lie, and no pass."""
         failing = {one: _bits(self._met(one, self._failures)) for one in self._splits()}
         passing = {one: _bits(self._met(one, self._passes)) for one in failing}
         count = len(self._failures)
@@ -110,17 +114,25 @@ class Survey:
             found += [one for one in tried if not one.pass_]
             mixed = sorted((one for one in tried if one.pass_), key=lambda one: one.pass_ / one.fail**2)
             beam = [one.conditions for one in mixed[:_SHORTLIST]]
-        return max(found, key=lambda one: one.score, default=None)
+        return self._rounded(max(found, key=lambda one: one.score)) if found else None
 
     def _splits(self) -> Iterator[Condition]:
-        """Each flag either way, and each count above its few smallest values. A parity would be luck here."""
-        for trait, values in zip(self._traits, self._failures.T, strict=True):
+        """Each flag either way, each count above its few smallest values, and each size beyond all the passes.
+
+        A parity or a ratio would be luck here.
+        """
+        for trait, values, passing in zip(self._traits, self._failures.T, self._passes.T, strict=True):
             if trait.kind == "flag" and trait.key != "parity":
                 yield Condition(trait, 1, 1)
                 if trait.otherwise:
                     yield Condition(trait, -1, 0)
             elif trait.kind == "count":
                 yield from (Condition(trait, 1, bound) for bound in np.unique(values)[:_SHORTLIST].tolist())
+            elif trait.power:
+                for side in (1, -1):
+                    beyond = side * values[side * values > np.fmax.reduce(side * passing, initial=-math.inf)]
+                    if beyond.size:
+                        yield Condition(trait, side, side * (float(beyond.min()) - MARGIN))
 
     def nearest_pass(self, condition: Condition, conditions: Sequence[Condition]) -> float | None:
         """The nearest value beyond a condition's bound, among the passes that meet the other ``conditions``."""
@@ -212,7 +224,8 @@ class Survey:
         every, inside = _bits(np.ones(len(self._passes), bool)), reduce(and_, sets)
         exceptions = (inside & self._passing_cases).bit_count()
         for place, condition in enumerate(conditions):
-            if _is_often_a_proxy(condition) and exceptions > cases:
+            ratio_among_others = condition.trait.kind == "amount" and len(conditions) > 1 and cases < _MANY
+            if _is_often_a_proxy(condition) and (exceptions > cases or ratio_among_others):
                 return False
             excluded = reduce(and_, (*sets[:place], *sets[place + 1 :]), every) & ~inside
             beyond = (excluded & self._passing_cases).bit_count()

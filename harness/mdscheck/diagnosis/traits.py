@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from mdscheck.diagnosis.variations import with_units
 from mdscheck.judging.plan import Plan
 from mdscheck.operations.arrays import normalised
 from mdscheck.operations.gram.corrected import Corrected
@@ -110,7 +111,7 @@ def _measured(plan: Plan) -> Iterator[tuple[Trait, float]]:
     main = problem.main
     yield N, problem.n
     yield from ((count_of(name), value) for name, value in problem.args.items() if isinstance(value, int))
-    arrays = [problem.args[name] for name in problem.scalable if problem.args.get(name) is not None]
+    arrays = [problem.args[name] for name in with_units(problem)]
     yield _INTEGER, any(A.dtype.kind in "iu" for A in arrays)
     yield _SINGLE, main.dtype == np.float32
     if plan.layout:

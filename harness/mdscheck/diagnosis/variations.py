@@ -36,7 +36,7 @@ def subset(problem: AnyProblem, rows: Array) -> AnyProblem:
 
 def mapped(problem: AnyProblem, change: Callable[[Array], Array]) -> AnyProblem:
     """The problem with every argument that has units changed by this function."""
-    return problem.variant({name: change(as_float(problem.args[name])) for name in _with_units(problem)})
+    return problem.variant({name: change(as_float(problem.args[name])) for name in with_units(problem)})
 
 
 def scaled(problem: AnyProblem, factor: float) -> AnyProblem:
@@ -51,7 +51,8 @@ def _with_best(problem: AnyProblem, original: AnyProblem, change: Callable[[Arra
     return problem
 
 
-def _with_units(problem: AnyProblem) -> list[str]:
+def with_units(problem: AnyProblem) -> list[str]:
+    """The arguments that are given, and change with the units."""
     return [name for name in problem.scalable if problem.args.get(name) is not None]
 
 
@@ -103,7 +104,7 @@ def _with_main(problem: AnyProblem, main: Array) -> AnyProblem:
 
 def narrowed(problem: AnyProblem, columns: int) -> AnyProblem:
     """A problem on points with only their first few columns."""
-    return problem.variant({name: problem.args[name][:, :columns] for name in _with_units(problem)})
+    return problem.variant({name: problem.args[name][:, :columns] for name in with_units(problem)})
 
 
 def _flattened(problem: AnyProblem, rng: np.random.Generator) -> AnyProblem:
@@ -134,11 +135,12 @@ def _shuffled(problem: AnyProblem, rng: np.random.Generator) -> AnyProblem:
 
 
 def _rescaled(problem: AnyProblem, rng: np.random.Generator) -> AnyProblem:
-    return scaled(problem, 2.0 ** rng.normal(0, _OCTAVES))
+    """In other units, which are near the problem's own, or else near 1."""
+    return scaled(problem, 2.0 ** (rng.normal(0, _OCTAVES) - problem.magnitude * int(rng.integers(2))))
 
 
 def _partly_rescaled(problem: AnyProblem, rng: np.random.Generator) -> AnyProblem:
-    others = _with_units(problem)[1:]
+    others = with_units(problem)[1:]
     factor = 2.0 ** rng.normal(0, _OCTAVES)
     return problem.variant({name: as_float(problem.args[name]) * factor for name in others}) if others else problem
 

@@ -161,6 +161,16 @@ def test_a_convention_that_holds_only_at_times_is_not_advised(columns, advised):
     assert ("declare reflections" in finding.fix) == advised
 
 
+def test_a_map_of_zeros_is_described_and_not_put_down_to_a_fault_that_also_gives_zeros():
+    def empty_slice(D, k):
+        values = eigenpairs(gram(D))[0]
+        return cmds(D, k) * (values[-1] < -1e-9 * values[0])
+
+    (finding,) = binding(judged(empty_slice, largest_n=8, shard="1/3"))
+    assert finding.title in ("the map is wrong", "all the objects are mapped to one point")
+    assert "no negative eigenvalue" in finding.when
+
+
 def test_a_stale_answer_is_put_down_to_earlier_calls_and_not_to_the_order_of_its_rows():
     last = {}
 

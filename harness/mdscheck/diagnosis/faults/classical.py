@@ -290,9 +290,10 @@ FAULTS = [
     Fault(
         id="matrix-square",
         operation="classical",
-        title="the distances are squared with a matrix product",
-        fix=_SQUARE,
+        title="all the objects are mapped to one point",
+        fix="Check that B has positive eigenvalues, and that they are kept. A matrix product for D∘D leaves none.",
         model=partial(mds, gram=lambda D: centred(D.astype(float) @ D)),
+        survives=signs.strikes_most,
     ),
     Fault(
         id="squared-twice",

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from mdscheck.cases.expressions import binary_exponent
 from mdscheck.diagnosis.symptoms import Lab, Symptom
-from mdscheck.diagnosis.variations import scaled
+from mdscheck.diagnosis.variations import mapped, scaled, with_units
 from mdscheck.judging.trial import Trial, judge_reply
 from mdscheck.operations.arrays import as_float, columns
 from mdscheck.operations.gram.problem import GramProblem, MapProblem
@@ -153,11 +153,11 @@ def _scale(symptom: Symptom, shift: int) -> str:
 def as_doubles(symptom: Symptom, lab: Lab) -> str | None:
     """Integer input gets a right answer once it is converted."""
     problem = symptom.problem
-    if problem.main.dtype.kind == "f" or symptom.aspect not in _SEARCHED:
+    types = [problem.args[name].dtype for name in with_units(problem) if problem.args[name].dtype.kind != "f"]
+    if not types or symptom.aspect not in _SEARCHED:
         return None
-    doubles = {name: as_float(problem.args[name]) for name in problem.scalable if problem.args[name] is not None}
-    cured = lab.cures(symptom, problem.variant(doubles))
-    return f"The same numbers as doubles, in place of {problem.main.dtype}, get a right answer." if cured else None
+    cured = lab.cures(symptom, mapped(problem, as_float))
+    return f"The same numbers as doubles, in place of {types[0]}, get a right answer." if cured else None
 
 
 def recentred(symptom: Symptom, lab: Lab) -> str | None:

@@ -27,6 +27,8 @@ _INSPECTED = 2
 """How many failures of a finding show whether its cause leaves a mark that new inputs must bear too."""
 _STRAY = 0.2
 """A kind of failure that makes up less than this share of what a cause explains may be there by luck."""
+_MISSED = 0.1
+"""A model may miss this share of like failures, where ties or rounding decide."""
 _LISTED_DEFECTS = 4
 _MOST_ERRORS = 3
 """If there are more error messages than this, they are taken to vary with the input."""
@@ -124,18 +126,20 @@ class Describer:
         """Withdraw each cause that explains only a few of many similar failures, and regroup what is unexplained."""
         binding = [(cause, group) for cause, group in diagnosis if group[0].rule.level == "MUST"]
         unknown = [symptom for cause, group in binding if not cause.known for symptom in group]
-        refuted = [pair for pair in binding if pair[0].known and self._is_coincidence(pair[1], unknown)]
+        refuted = [pair for pair in binding if pair[0].known and self._is_coincidence(*pair, unknown)]
         if not refuted:
             return diagnosis
         freed = {*unknown, *(symptom for _, group in refuted for symptom in group)}
         regrouped = unexplained(self._smallest_first(freed))
         return self._without_coincidences([pair for pair in diagnosis if pair[1][0] not in freed] + regrouped)
 
-    def _is_coincidence(self, explained: list[Symptom], unknown: list[Symptom]) -> bool:
+    def _is_coincidence(self, cause: Cause, explained: list[Symptom], unknown: list[Symptom]) -> bool:
         kinds = {symptom.kind for symptom in explained}
         similar = [symptom for symptom in unknown if symptom.kind in kinds]
         if len(similar) <= len(explained):
-            return False
+            # A model that misses many failures which are wrong in the same way is not the target's code.
+            missed = cause.rests_on_a_model and len(similar) > _MISSED * len(explained)
+            return missed and relations.shared(explained, similar)
         # A cause that is outnumbered, and cannot be tested, is not named.
         with contextlib.suppress(Exception):
             return relations.shared(explained, similar) or self._on_similar_input(explained, similar)

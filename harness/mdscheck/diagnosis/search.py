@@ -60,6 +60,11 @@ class Cause:
     evidence: str = ""
     known: bool = True
 
+    @property
+    def rests_on_a_model(self) -> bool:
+        """Whether all that speaks for it is that a model gives like answers."""
+        return self.evidence == _SAME_MISS
+
 
 Diagnosis = list[tuple[Cause, list[Symptom]]]
 _Named = tuple[Fault, str, list[Symptom]]

@@ -171,6 +171,14 @@ def test_a_map_of_zeros_is_described_and_not_put_down_to_a_fault_that_also_gives
     assert "no negative eigenvalue" in finding.when
 
 
+def test_a_model_that_fits_only_a_part_of_a_fault_is_not_named():
+    def in_pairs(D, k):
+        Y = cmds(D, k)
+        return Y * (np.arange(Y.shape[1]) < max(k // 2 * 2, 1))
+
+    assert not named(binding(judged(in_pairs, largest_n=20, shard="1/2")))
+
+
 def test_a_stale_answer_is_put_down_to_earlier_calls_and_not_to_the_order_of_its_rows():
     last = {}
 

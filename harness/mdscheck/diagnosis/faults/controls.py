@@ -108,6 +108,8 @@ def threshold_holds(explained: Sequence[Symptom], passes: Sequence[Trial], lab: 
     if 2 * len(ways) <= len(searched):
         return False
     first = searched[0]
+    if isinstance(first.problem, StressProblem):  # a perfect start is right in any units, and so refutes nothing
+        passes = [trial for trial in passes if any(ruling.rule is first.rule for ruling in trial.rulings)]
     shapes = [trial.problem for trial in passes if trial.problem.n > 2 and trial.problem.main.any()]
     shapes = shapes[:: max(1, len(shapes) // _TESTED)][:_TESTED]
     far = [shape.rescaled(-ways[0] * _FAR_UNITS - shape.magnitude) for shape in shapes]

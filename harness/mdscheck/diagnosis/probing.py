@@ -139,6 +139,7 @@ class Prober:
                 self.attempt(symptom.plan, change(symptom.problem, self._rng))
                 if len(self.passes) > passes:
                     # The change is the cure only if the input itself still fails.
+                    self.renew()
                     return depending_on(cure if self.attempt(symptom.plan, symptom.problem) else CHANCE)
         return None
 

@@ -63,17 +63,18 @@ class Bounder:
         counted = [by_the_cases(region, self._cases) for region in regions]
         # Where only new inputs fail, it is by another fault.
         counted = [region for region in counted if region.fail] or counted
-        if any(region.tells for region in counted):
-            qualified = [self._qualified(region, starts) for region in counted]
-            if any(region.hinge == depending_on(CHANCE) for region in qualified):
-                # What such failures share, they share by the order of the calls.
-                return [by_the_cases(replace(first, conditions=(), pass_=1, hinge=depending_on(CHANCE)), self._cases)]
-            return qualified
-        if first.conditions and self._rests_on_flags(first):
-            # The walk has found failures outside, but it looks for them.
+        if first.conditions and self._rests_on_flags(first) and _says_more(first, counted):
+            # Failures were found outside it, but they were looked for.
             exceptions = first.pass_ + sum(map(first.holds, self._prober.passes))
-            return [self._qualified(by_the_cases(replace(first, pass_=exceptions), self._cases), starts), counted[0]]
-        return self._without_a_rule(counted[0], starts)
+            kept = by_the_cases(replace(first, pass_=exceptions), self._cases)
+            return [self._qualified(kept, starts), replace(first, conditions=())]
+        if not any(region.tells for region in counted):
+            return self._without_a_rule(counted[0], starts)
+        qualified = [self._qualified(region, starts) for region in counted]
+        if any(region.hinge == depending_on(CHANCE) for region in qualified):
+            # What such failures share, they share by the order of the calls.
+            return [by_the_cases(replace(first, conditions=(), pass_=1, hinge=depending_on(CHANCE)), self._cases)]
+        return qualified
 
     def _qualified(self, region: Region, starts: Sequence[Measured]) -> Region:
         """A rule with exceptions, and what its failures hang on that no trait measures."""
@@ -103,11 +104,13 @@ class Bounder:
             survey = self._survey(trusting=True)
             prober.sharpen(survey.region(), survey, starts)
             region = self._survey(trusting=True).region()
-            if self._is_beyond_doubt(region):
-                return
-            if not turn and not self._slow:
+            beyond_doubt = self._is_beyond_doubt(region)
+            # Even then, a promise that every such input fails is worth a test.
+            if not turn and not self._slow and not (beyond_doubt and region.pass_):
                 for trial in self._sample():
                     prober.record(trial)
+            if beyond_doubt:
+                return
             prober.overstep(region, starts)
             prober.wander(symptoms, region)
             if all(map(region.holds, prober.failures)) and region.keys == self._survey().region().keys:
@@ -128,6 +131,13 @@ class Bounder:
                 return [sure, whole]
         prober.renew()
         return [replace(whole, hinge=prober.hinge([symptom for symptom, _ in starts]))]
+
+
+def _says_more(region: Region, others: Sequence[Region]) -> bool:
+    """Whether the others give no rule, or only rules under which most inputs pass, and this one does not."""
+    if not any(other.tells for other in others):
+        return True
+    return region.fail > region.pass_ and all(other.fail < other.pass_ for other in others)
 
 
 def by_the_cases(region: Region, cases: Tried) -> Region:

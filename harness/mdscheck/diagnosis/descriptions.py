@@ -27,8 +27,8 @@ _INSPECTED = 2
 """How many failures of a finding show whether its cause leaves a mark that new inputs must bear too."""
 _STRAY = 0.2
 """A kind of failure that makes up less than this share of what a cause explains may be there by luck."""
-_MISSED = 0.1
-"""A model may miss this share of like failures, where ties or rounding decide."""
+_MISSED, _FEW_MISSED = 0.1, 2
+"""A model may miss this share of like failures, and so many more, where ties or rounding decide."""
 _LISTED_DEFECTS = 4
 _MOST_ERRORS = 3
 """If there are more error messages than this, they are taken to vary with the input."""
@@ -138,7 +138,7 @@ class Describer:
         similar = [symptom for symptom in unknown if symptom.kind in kinds]
         if len(similar) <= len(explained):
             # A model that misses many failures which are wrong in the same way is not the target's code.
-            missed = cause.rests_on_a_model and len(similar) > _MISSED * len(explained)
+            missed = cause.rests_on_a_model and len(similar) > _FEW_MISSED + _MISSED * len(explained)
             return missed and relations.shared(explained, similar)
         # A cause that is outnumbered, and cannot be tested, is not named.
         with contextlib.suppress(Exception):
@@ -296,7 +296,9 @@ class Describer:
 def _worded(regions: Sequence[Region], cases: Tried) -> tuple[str, int]:
     """The regions in words, and the number of passing cases that the words cover, if they cover most failures."""
     ruled = [region for region in regions if region.conditions] or regions[:1]
-    words = list(dict.fromkeys(map(str, ruled)))
+    # Two parts can end with the same rule, and then the one that promises less is true of both.
+    by_rule = {region.rule: region for region in sorted(ruled, key=lambda region: region.pass_ / (region.fail or 1))}
+    words = [str(by_rule[rule]) for rule in dict.fromkeys(region.rule for region in ruled)]
     failing, passing = (
         sum(any(region.holds(one) for region in ruled) for one in side) for side in (cases.failures, cases.passes)
     )

@@ -75,8 +75,13 @@ class Region:
         """What its conditions are about, without their thresholds."""
         return sorted({condition.trait.key for condition in self.conditions})
 
+    @property
+    def rule(self) -> str:
+        """Its conditions in words."""
+        return " and ".join(self._phrases())
+
     def __str__(self) -> str:
-        rule = " and ".join(self._phrases())
+        rule = self.rule
         if not self.pass_:
             return rule or "every input tried"
         share = "most" if self.fail > self.pass_ else "some"
